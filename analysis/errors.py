@@ -1,0 +1,25 @@
+"""The one error that means "your input is wrong", and the wording that its messages share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_MOST_LISTED = 40
+
+
+class InputError(ValueError):
+    """Bad input. The message names the cause and the remedy."""
+
+
+def listing(names: Iterable[object]) -> str:
+    """Names joined by commas, cut short when there are many."""
+    words = [str(name) for name in names]
+    more = f" and {len(words) - _MOST_LISTED} more" if len(words) > _MOST_LISTED else ""
+    return ", ".join(words[:_MOST_LISTED]) + more
+
+
+def unknown(noun: str, name: object, known: Iterable[str]) -> str:
+    """A message for a name that isn't among the known ones, with the likeliest meant."""
+    options = list(known)
+    close = get_close_matches(str(name).casefold(), options, n=1)
+    hint = f" Did you mean '{close[0]}'?" if close else ""
+    return f"Unknown {noun} '{name}'.{hint} Choose from: {listing(options) or 'none'}."

@@ -1,0 +1,165 @@
+"""What every game provides.
+
+Actions and roles are indices, and methods take many rounds at once. With N rounds and K own actions:
+
+    action  [N]               the player's own action
+    others  [N, players − 1]  the other seats' actions, in the order of `other_roles`
+    chance  [N, draws]        chance's draws, as they are recorded for this player
+"""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from analysis.arrays import Bools, Floats, Ints
+
+# What a player is shown after a round: their own payoff; the others' actions and chance's draws as well;
+# and on top of those, what every other action would have paid.
+FEEDBACKS = ("own", "actions", "forgone")
+
+_RANDOM_PLAY_ROWS = 20_000
+
+
+class Observation(NamedTuple):
+    """All that a model may learn from N rounds."""
+
+    payoffs: Floats  # [N, K], with the payoff really earned at the chosen action
+    known: Bools  # [N, K], the payoffs that the player could work out
+    outcome: Ints  # [N], what mattered in the others' play; −1 where the player couldn't tell
+
+
+class Stakes(NamedTuple):
+    """A role's payoffs in summary. The means are over uniformly random play."""
+
+    lowest: float
+    highest: float
+    mean: float
+    mean_absolute: float
+
+
+class Game(ABC):
+    """A stage game. It doesn't change once made."""
+
+    kind: ClassVar[str]
+    # True where payoffs don't depend on the group's size, so that recorded groups may differ in size.
+    any_size: ClassVar[bool] = False
+
+    title: str
+    roles: tuple[str, ...]
+    actions: tuple[tuple[str, ...], ...]  # the names, for each role
+    seats: tuple[int, ...]  # the role of each seat in a match, in ascending order
+    draws: int = 0
+
+    @classmethod
+    @abstractmethod
+    def from_spec(cls, spec: dict[str, Any]) -> Self:
+        """The game that a game file's keys describe. Raises InputError if they don't describe one."""
+
+    @abstractmethod
+    def spec(self) -> dict[str, Any]:
+        """The keys of this game's file, apart from `kind`, as JSON-ready data."""
+
+    @abstractmethod
+    def payoffs(self, role: int, others: Ints, chance: Floats) -> Floats:
+        """[N, K]: what each own action would have paid."""
+
+    @abstractmethod
+    def outcomes(self, role: int) -> int:
+        """How many values `outcome` takes."""
+
+    @abstractmethod
+    def outcome(self, role: int, others: Ints, chance: Floats) -> Ints:
+        """[N]: an index of what matters in the others' play, such as their action or their minimum."""
+
+    @property
+    def players(self) -> int:
+        return len(self.seats)
+
+    @property
+    def learning_roles(self) -> tuple[int, ...]:
+        """The roles that models describe. The rest see chance first, and bots use `informed_action`."""
+        return tuple(range(len(self.roles)))
+
+    def other_roles(self, role: int) -> tuple[int, ...]:
+        """The role behind each column of `others`."""
+        seat = self.seats.index(role)
+        return self.seats[:seat] + self.seats[seat + 1 :]
+
+    def informed_action(self, role: int, chance: Floats) -> Ints:
+        """[N]: how a computer plays a role that sees chance's draws before it moves."""
+        raise NotImplementedError
+
+    def draw(self, rng: np.random.Generator, matches: int) -> Floats:
+        """[matches, players, draws]: chance's draws for one round of each match."""
+        return np.empty((matches, self.players, 0))
+
+    def possible_chance(self, chance: Floats) -> Bools:
+        """[N]: whether chance could have made these draws."""
+        return np.ones(len(chance), dtype=bool)
+
+    def earned(self, role: int, action: Ints, others: Ints, chance: Floats) -> Floats:
+        """[N]: the points that the player gets."""
+        return self.payoffs(role, others, chance)[np.arange(len(action)), action]
+
+    def reveals(self, role: int, action: Ints, others: Ints, chance: Floats, feedback: str) -> Bools:
+        """[N]: whether the player is shown the others' actions and chance's draws."""
+        return np.full(len(action), feedback != "own")
+
+    def known(self, role: int, action: Ints, others: Ints, chance: Floats, feedback: str) -> Bools:
+        """[N, K]: the payoffs that the player can work out from the feedback."""
+        chosen = np.arange(len(self.actions[role])) == action[:, None]
+        return chosen | self.reveals(role, action, others, chance, feedback)[:, None]
+
+    def observe(self, role: int, action: Ints, others: Ints, chance: Floats, feedback: str) -> Observation:
+        """Recorded rounds as a model sees them."""
+        payoffs = self.payoffs(role, others, chance)
+        if self.draws:
+            payoffs[np.arange(len(action)), action] = self.earned(role, action, others, chance)
+        shown = self.reveals(role, action, others, chance, feedback)
+        outcome = np.where(shown, self.outcome(role, others, chance), -1)
+        return Observation(payoffs, self.known(role, action, others, chance, feedback), outcome)
+
+    def random_play(self, role: int) -> tuple[Ints, Floats, Floats]:
+        """Others, chance and their probabilities when all play at random.
+
+        This is exact for a small game without chance, and a fixed sample otherwise. A sample can miss the
+        lowest payoff, so large games override this or `payoff_bounds`.
+        """
+        sizes = [len(self.actions[other]) for other in self.other_roles(role)]
+        rng = np.random.default_rng(0)
+        if sizes and not self.draws and math.prod(sizes) <= _RANDOM_PLAY_ROWS:
+            others = np.indices(sizes).reshape(len(sizes), -1).T
+        else:
+            others = rng.integers(0, np.array(sizes, dtype=int), (_RANDOM_PLAY_ROWS, len(sizes)))
+        chance = self.draw(rng, len(others))[:, self.seats.index(role)]
+        return others, chance, np.full(len(others), 1 / len(others))
+
+    def payoff_bounds(self, role: int) -> tuple[float, float]:
+        """The lowest and the highest payoff that the role can get."""
+        payoffs = self.payoffs(role, *self.random_play(role)[:2])
+        return float(payoffs.min()), float(payoffs.max())
+
+    @cached_property
+    def stakes(self) -> tuple[Stakes, ...]:
+        """For each role."""
+        return tuple(self._stakes(role) for role in range(len(self.roles)))
+
+    def _stakes(self, role: int) -> Stakes:
+        others, chance, weights = self.random_play(role)
+        payoffs = self.payoffs(role, others, chance)
+        means = (float(weights @ values.mean(axis=1)) for values in (payoffs, np.abs(payoffs)))
+        return Stakes(*self.payoff_bounds(role), *means)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and (self.kind, self.spec()) == (other.kind, other.spec())
+
+    def __hash__(self) -> int:
+        return hash((self.kind, self.title, self.actions))
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} game {self.title!r}>"

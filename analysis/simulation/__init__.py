@@ -1,0 +1,1 @@
+"""Designs, their schedules, and play without a server."""

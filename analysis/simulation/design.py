@@ -1,0 +1,70 @@
+"""A design: a game with its matching, feedback, blocks and rounds. The lab and simulation share it."""
+
+from dataclasses import dataclass
+
+from analysis.errors import InputError
+from analysis.games import FEEDBACKS, Game
+from analysis.games import spec as keys
+from analysis.simulation.schedule import MATCHINGS, most_rounds_apart
+
+MOST_ROUNDS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Design:
+    """`rounds` counts the rounds of one block. A cohort is everyone who can meet in any block.
+
+    Partners stay together for a block and meet no partner again in a later one. Strangers are matched at
+    random every round. Perfect strangers never meet twice. `cohort_size = 0` takes the default size.
+    """
+
+    game: Game
+    rounds: int = 30
+    blocks: int = 1
+    matching: str = "partners"
+    feedback: str = "actions"
+    cohort_size: int = 0
+
+    def __post_init__(self) -> None:
+        checked = {
+            "rounds": keys.whole(self.rounds, "rounds", 1, MOST_ROUNDS),
+            "blocks": keys.whole(self.blocks, "blocks", 1, 100),
+            "matching": keys.one_of(self.matching, "matching", MATCHINGS),
+            "feedback": keys.one_of(self.feedback, "feedback", FEEDBACKS),
+            "cohort_size": keys.whole(self.cohort_size, "cohort_size", 0, 10 * keys.MOST_PLAYERS),
+        }
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
+        if not self.cohort_size:
+            object.__setattr__(self, "cohort_size", self._default_cohort_size())
+        self._check_schedule()
+
+    @property
+    def meetings(self) -> int:
+        """How many times everyone must be given people whom they haven't met."""
+        return {"partners": self.blocks, "strangers": 1}.get(self.matching, self.blocks * self.rounds)
+
+    def _default_cohort_size(self) -> int:
+        players = self.game.players
+        if self.matching == "strangers" and players > 1:
+            return 3 * players
+        size = players
+        while most_rounds_apart(self.game, size) < self.meetings:
+            size += players
+        return size
+
+    def _check_schedule(self) -> None:
+        size, players = self.cohort_size, self.game.players
+        if size % players:
+            raise InputError(
+                f"'cohort_size' must be a multiple of {players}, the size of a match, not {size}."
+            )
+        most = most_rounds_apart(self.game, size)
+        if most < self.meetings:
+            unit = (
+                "blocks with new partners" if self.matching == "partners" else "rounds of perfect strangers"
+            )
+            raise InputError(
+                f"A cohort of {size} can be scheduled for at most {most} {unit}, not {self.meetings}. "
+                f"Play fewer, or raise 'cohort_size' to {self._default_cohort_size()}."
+            )

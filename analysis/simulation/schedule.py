@@ -1,0 +1,61 @@
+"""Who meets whom. A cohort's members are numbered from 0, and each keeps one role throughout."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from analysis.arrays import Ints
+from analysis.games import Game
+
+if TYPE_CHECKING:
+    from analysis.simulation.design import Design
+
+MATCHINGS = ("partners", "strangers", "perfect_strangers")
+
+
+def member_roles(design: Design) -> Ints:
+    """[cohort size]: each member's role. The first `game.players` members make up one full match."""
+    return np.tile(design.game.seats, design.cohort_size // design.game.players)
+
+
+def most_rounds_apart(game: Game, cohort_size: int) -> int:
+    """How many rounds `schedule` can give a cohort with no two members meeting twice."""
+    matches = cohort_size // game.players
+    if game.players == 1:
+        return sys.maxsize
+    if game.seats == (0, 0):
+        return cohort_size - 1
+    # Seat s moves s matches along each round, so seats d apart meet again once d·rounds wraps around.
+    return int(matches // np.gcd(matches, np.arange(1, game.players)).max())
+
+
+def schedule(design: Design, rng: np.random.Generator, cohorts: int = 1) -> Ints:
+    """[blocks × rounds, cohorts, matches, players]: the member in each seat of each match."""
+    game, total = design.game, design.blocks * design.rounds
+    if design.matching == "strangers":
+        return _shuffled(design, rng, (total, cohorts))
+    seating = _shuffled(design, rng, (cohorts,))
+    matches, steps = seating.shape[1], np.arange(design.meetings)[:, None, None]
+    if game.seats == (0, 0):
+        # The circle method: one member stays put and the rest rotate.
+        last = design.cohort_size - 1
+        places = (steps + np.arange(matches)[:, None] * np.array([1, -1])) % last
+        places[:, 0, 1] = last
+    else:
+        seats = np.arange(game.players)
+        places = (np.arange(matches)[:, None] + steps * seats) % matches * game.players + seats
+    meetings = seating.reshape(cohorts, -1)[:, places].swapaxes(0, 1)
+    return np.repeat(meetings, total // design.meetings, axis=0)
+
+
+def _shuffled(design: Design, rng: np.random.Generator, shape: tuple[int, ...]) -> Ints:
+    """[*shape, matches, players]: independent random seatings that respect the roles."""
+    roles = member_roles(design)
+    seating = np.empty((*shape, design.cohort_size), dtype=np.int32)
+    for role in range(len(design.game.roles)):
+        members = np.flatnonzero(roles == role).astype(np.int32)
+        seating[..., members] = rng.permuted(np.broadcast_to(members, (*shape, len(members))), axis=-1)
+    return seating.reshape(*shape, -1, design.game.players)

@@ -1,0 +1,1 @@
+"""The `playfit` command: it parses, calls and prints."""

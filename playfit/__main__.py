@@ -1,0 +1,3 @@
+from playfit.main import main
+
+main()

@@ -1,0 +1,33 @@
+"""The entry point: finds the commands, and turns bad input into exit status 2."""
+
+import sys
+from importlib import import_module
+from pkgutil import iter_modules
+
+import typer
+
+from analysis.errors import InputError
+from playfit import commands
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(
+        help="Run repeated games with people, and fit learning models to their choices.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    app.callback()(lambda: None)
+    for module in iter_modules(commands.__path__):
+        # `import` is a keyword, so its module ends in an underscore.
+        app.command(module.name.rstrip("_"))(import_module(f"{commands.__name__}.{module.name}").command)
+    return app
+
+
+def main() -> None:
+    try:
+        build()(prog_name="playfit")
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

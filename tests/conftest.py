@@ -1,0 +1,49 @@
+"""Fixtures for the whole suite, and the rule that CI skips nothing."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).parent.parent
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("other people's data are not in ../shared/data")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def playfit():
+    """Run the command in a process of its own, and check its exit status."""
+
+    def run(*arguments, status=0, **options):
+        done = subprocess.run(
+            [sys.executable, "-m", "playfit", *map(str, arguments)],
+            capture_output=True,
+            encoding="utf-8",
+            **{"timeout": 600, **options},
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("PLAYFIT_NO_SKIPS"):
+        report.outcome = "failed"
+        report.longrepr = f"This run allows no skip: {report.longrepr[2]}"
+    return report
