@@ -1,0 +1,268 @@
+"""The JSON messages between the server and the participant, host and projector pages.
+
+A page holds no truth. It says `hello` whenever its socket opens, and draws whichever view arrives, in any
+order of phases. Actions and roles are indices into the game's lists. Money is text, ready to show.
+
+Messages to a participant travel in oTree's envelope, {"otree_success": true, "live_method_payload": …}.
+All other messages are bare.
+"""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+MOST_BYTES = 2_000  # in a message from a page
+
+# From a participant
+
+
+class Signal(TypedDict):
+    """`hello` asks for the whole view, `ping` for a `pong`, and `back` takes the seat back when covered."""
+
+    type: Literal["hello", "ping", "back"]
+
+
+class Consent(TypedDict):
+    type: Literal["consent"]
+    agree: bool
+
+
+class Ready(TypedDict):
+    """The instructions are read. `answers` has an option's index for each question of the quiz, if any."""
+
+    type: Literal["ready"]
+    answers: list[int]
+
+
+class Choose(TypedDict):
+    """Safe to repeat: the first choice in a turn stands."""
+
+    type: Literal["choose"]
+    turn: int
+    action: int
+
+
+FromParticipant = Signal | Consent | Ready | Choose
+
+# To a participant
+
+Phase = Literal[
+    "consent",  # `consent` holds the text
+    "instructions",  # with the quiz, if any; before the lobby, or after it if role or treatment are drawn
+    "lobby",  # waiting for the host, or for a cohort to fill
+    "starting",  # ready, while others in the cohort read the instructions
+    "play",  # practice too; `turn.chosen` tells choosing from waiting
+    "covered",  # a computer plays this seat until the participant sends `back`
+    "finished",  # `ending` says how
+]
+Outcome = Literal[
+    "completed",  # played to the end, or until the host ended the session
+    "partner_left",  # no computers are allowed, and the match lost a player
+    "dropped_out",  # kept missing rounds, and didn't come back
+    "removed",  # by the host
+    "unmatched",  # surplus, or the wait ran out
+    "late",  # came after the start, and found no seat
+    "no_consent",
+    "failed_quiz",
+]
+
+
+class Rules(TypedDict):
+    """The lab's settings that instructions must state. These are the `options` of `screens.describe`."""
+
+    practice_rounds: int
+    round_seconds: float  # 0 for no deadline
+    misses_allowed: int  # after this many missed rounds in a row, a seat is covered or lost
+    missed_points: float  # what a missed round earns
+    computers: bool  # whether computers may fill and cover seats
+    paid: bool  # if false, only points are shown
+    paid_rounds: int  # how many rounds are drawn for payment; 0 for all
+    point_value: str  # money, such as "$0.025"
+    show_up_fee: str  # money; "" for none
+    endowment: float  # points
+    floor: float  # the least number of points that is paid, endowment included
+
+
+class Question(TypedDict):
+    text: str
+    options: list[str]
+
+
+class Brief(TypedDict):
+    """What doesn't change during play."""
+
+    role: int
+    screen: dict[str, Any]  # from `screens.describe`
+    quiz: list[Question]  # empty for no quiz
+
+
+class QuizState(TypedDict):
+    attempts: int
+    attempts_left: int | None  # None for no limit
+    wrong: list[int]  # the questions that the last attempt got wrong
+
+
+class Lobby(TypedDict):
+    present: int
+    needed: int | None  # to fill the next cohort; None where the host starts
+
+
+class Position(TypedDict):
+    turn: int  # counts every round from 0, practice included
+    practice: bool
+    block: int  # from 1; 0 in practice
+    round: int  # from 1 in each block
+
+
+class Turn(Position):
+    rounds: int  # in this block, or in practice
+    blocks: int
+    chosen: int | None  # the stored choice
+    private: list[float] | None  # chance's draws, for a role that sees them before it moves
+
+
+class Result(Position):
+    """One round, with None in place of whatever the feedback hides."""
+
+    action: int | None  # None for a missed round
+    stand_in: int | None  # the move made in a missed round
+    payoff: float
+    others: list[int] | None  # in the order of `game.other_roles(role)`
+    chance: list[float] | None
+    forgone: list[float | None] | None  # what each action would have paid, with `forgone` feedback only
+
+
+class Payment(TypedDict):
+    paid_turns: list[int] | None  # the drawn rounds; None where all count
+    round_points: float  # from the rounds that count
+    endowment: float
+    points: float  # their sum, raised to the floor
+    bonus: str  # money for those points
+    show_up_fee: str
+    total: str
+
+
+class Hindsight(TypedDict):
+    """For classrooms: the best fixed action against the same play, over the rounds the participant chose."""
+
+    rounds: int
+    earned: float
+    chosen: list[int]  # how often each action was chosen
+    fixed: list[float]  # what always playing each action would have earned
+    best: int
+
+
+class Ending(TypedDict):
+    outcome: Outcome
+    payment: Payment | None  # None in an unpaid session
+    hindsight: Hindsight | None
+    completion_code: str | None
+    completion_url: str | None
+    continues: bool  # another oTree app follows: submit the page's form (an empty POST) to reach it
+
+
+class View(TypedDict):
+    """All that a participant may know. Only `brief` and `history` build on earlier views."""
+
+    type: Literal["view"]
+    phase: Phase
+    paused: bool  # choices are refused and the clock stands still
+    seconds_left: float | None  # of the lobby's wait, the instructions or the round, when this was sent
+    points: float  # so far, without practice and endowment
+    # Keep the first `history_from` results and add these. With fewer than that in hand, say `hello`.
+    history_from: int
+    history: list[Result]
+    brief: NotRequired[Brief]  # after `hello`, and when first known
+    consent: NotRequired[str]  # plain text
+    quiz: NotRequired[QuizState]  # in `instructions`
+    lobby: NotRequired[Lobby]
+    turn: NotRequired[Turn]  # in `play` and `covered`
+    ending: NotRequired[Ending]
+
+
+class Pong(TypedDict):
+    type: Literal["pong"]
+
+
+class Refused(TypedDict):
+    """Nothing changed. A fresh view follows `out_of_turn` and `paused`; after `error`, say `hello`."""
+
+    type: Literal["refused"]
+    reason: Literal["malformed", "too_large", "too_frequent", "out_of_turn", "paused", "error"]
+    message: str
+
+
+ToParticipant = View | Pong | Refused
+
+# The host and the projector. Both need the admin's login, and both may send controls.
+
+
+class Control(TypedDict):
+    """`end` finishes every cohort after its current round, and closes the lobby."""
+
+    type: Literal["hello", "ping", "start", "pause", "resume", "end"]
+
+
+class Remove(TypedDict):
+    type: Literal["remove"]
+    player: int
+
+
+FromHost = Control | Remove
+
+
+class Overview(TypedDict):
+    """The projector's view. It names no one."""
+
+    type: Literal["overview"]
+    stage: Literal["lobby", "playing", "finished"]
+    starts_itself: bool  # cohorts start as they fill
+    can_start: bool  # someone present waits for a cohort
+    paused: bool
+    ending: bool
+    seats: int  # the most people that the session takes
+    joined: int
+    present: int  # with an open page
+    waiting: int  # present, and in no cohort yet
+    finished: int
+    turns: int  # rounds in all, practice included
+    slowest_turn: int  # rounds done by the slowest and the fastest cohort
+    fastest_turn: int
+
+
+class PlayerRow(TypedDict):
+    player: int  # oTree's `id_in_session`
+    label: str  # users' text; may be empty
+    phase: Phase
+    outcome: Outcome | None
+    present: bool
+    cohort: int | None
+    role: str | None
+    holding_up: bool  # the cohort waits for this player
+    missed: int  # rounds in all
+    quiz_attempts: int
+    points: float
+    payment: str | None  # once finished, in a paid session
+
+
+class CohortRow(TypedDict):
+    cohort: int  # from 1
+    treatment: str
+    stage: Literal["instructions", "playing", "finished"]
+    turn: int  # rounds done
+    people: int
+    computers: int
+    waiting_for: list[int]  # players
+    seconds_waited: float
+    seconds_left: float | None
+
+
+class HostView(TypedDict):
+    """Sent after `hello`, and up to twice a second while anything changes."""
+
+    type: Literal["host"]
+    overview: Overview
+    cohorts: list[CohortRow]
+    players: list[PlayerRow]
+
+
+ToHost = HostView | Pong | Refused
+ToProjector = Overview | Pong | Refused
