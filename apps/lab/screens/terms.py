@@ -1,0 +1,131 @@
+"""A session's terms: rounds, matching, computer players, feedback, deadlines and pay."""
+
+from dataclasses import dataclass
+
+from analysis.simulation.design import Design
+from apps.lab.screens.questions import Question
+from apps.lab.screens.words import count, money, points
+
+
+@dataclass(frozen=True)
+class Options:
+    """The lab's settings that the instructions disclose."""
+
+    computers: bool = True  # computers may fill seats and cover for absent players
+    computer_opponents: bool = False  # everyone else is always a computer
+    deadline_seconds: float = 0  # 0 for none
+    misses_before_cover: int = 2
+    practice_rounds: int = 0
+    paid_rounds: int = 0  # how many are drawn at random; 0 pays all
+    money_per_point: float = 0
+    show_up_fee: float = 0  # money
+    endowment: float = 0  # points
+    floor: float | None = 0  # points
+    currency: str = "USD"
+    recap: bool = False  # several sellers are summed up, and not listed with their profits
+
+
+def terms(design: Design, options: Options, feedback: str) -> list[dict[str, str]]:
+    topics = {
+        "Rounds": _rounds(design, options),
+        "Who you play with": _matching(design, options),
+        "Computer players": _computers(design, options),
+        "What you see": feedback,
+        "Time": _deadline(design, options),
+        "Payment" if options.money_per_point or options.show_up_fee else "Score": _pay(design, options),
+    }
+    return [{"topic": topic, "text": text} for topic, text in topics.items() if text]
+
+
+def matching_question(design: Design) -> list[Question]:
+    if design.game.players == 1 or design.rounds == 1:
+        return []
+    who = "player" if design.game.players == 2 else "group"
+    options = (
+        f"The same {who} as in round 1",
+        f"A {who} drawn at random, so we may meet again",
+        f"A new {who}: I never meet anyone twice",
+    )
+    answer = ("partners", "strangers", "perfect_strangers").index(design.matching)
+    if _one_match(design):
+        answer = 0
+    return [Question("Who do you play with in round 2?", options, answer, _matching(design, Options()))]
+
+
+def _one_match(design: Design) -> bool:
+    return design.cohort_size == design.game.players
+
+
+def _rounds(design: Design, options: Options) -> str:
+    rounds = count(design.rounds, "round")
+    text = f"You play {design.blocks} parts of {rounds} each." if design.blocks > 1 else f"You play {rounds}."
+    if options.practice_rounds:
+        verb = "doesn't" if options.practice_rounds == 1 else "don't"
+        text += f" First you get {count(options.practice_rounds, 'practice round')}, which {verb} count."
+    return text
+
+
+def _matching(design: Design, options: Options) -> str:
+    players = design.game.players
+    if players == 1 or options.computer_opponents:
+        return ""
+    who = "player" if players == 2 else f"group of {players}"
+    if _one_match(design):
+        text = f"You play with the same {who} in every round."
+    elif design.matching == "strangers":
+        text = (
+            f"Every round you are matched at random within a pool of {design.cohort_size} players, "
+            "so you may meet someone again."
+        )
+    elif design.matching == "perfect_strangers":
+        text = f"Every round you play with a new {who}. You never meet anyone twice."
+    elif design.blocks > 1:
+        text = f"You play with the same {who} throughout a part, and with a new one in each part."
+    else:
+        text = f"You play with the same {who} in every round."
+    return f"{text} No player is told who the others are."
+
+
+def _computers(design: Design, options: Options) -> str:
+    if design.game.players == 1:
+        return ""
+    if options.computer_opponents:
+        return "You play with the computer, and not with other people."
+    if options.computers:
+        return (
+            "If there are too few people, or someone leaves, a computer takes the empty seat. "
+            "It doesn't see your choice before it makes its own."
+        )
+    return "Every player is a person. If someone you play with leaves for good, your game ends early."
+
+
+def _deadline(design: Design, options: Options) -> str:
+    if not options.deadline_seconds:
+        return ""
+    text = (
+        f"You have {count(options.deadline_seconds, 'second')} for each choice. "
+        "If a player runs out of time, the computer makes that move instead."
+    )
+    missed = f" If you miss {count(options.misses_before_cover, 'round')} in a row,"
+    if options.computers:
+        return f"{text}{missed} it plays for you until you come back."
+    return f"{text}{missed} you are out of the game."
+
+
+def _pay(design: Design, options: Options) -> str:
+    if options.paid_rounds:
+        verb = "counts" if options.paid_rounds == 1 else "count"
+        sentences = [f"Only {count(options.paid_rounds, 'round')}, drawn at random at the end, {verb}."]
+    else:
+        sentences = ["Your points from all rounds are added up."]
+    if options.endowment:
+        sentences.append(f"You start with {points(options.endowment)}.")
+    if options.money_per_point:
+        sentences.append(f"Each point is worth {money(options.money_per_point, options.currency)}.")
+        can_lose = any(stakes.lowest < 0 for stakes in design.game.stakes)
+        if options.floor is not None and (can_lose or options.floor > 0):
+            sentences.append(f"Whatever happens, you are paid for at least {points(options.floor)}.")
+    if options.show_up_fee:
+        also = " also" if options.money_per_point else ""
+        sentences.append(f"You{also} get {money(options.show_up_fee, options.currency)} for taking part.")
+    return " ".join(sentences)
