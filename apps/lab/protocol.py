@@ -65,24 +65,8 @@ Outcome = Literal[
 ]
 
 
-class Rules(TypedDict):
-    """The lab's settings that instructions must state. These are the `options` of `screens.describe`."""
-
-    practice_rounds: int
-    round_seconds: float  # 0 for no deadline
-    misses_allowed: int  # after this many missed rounds in a row, a seat is covered or lost
-    missed_points: float  # what a missed round earns
-    computers: bool  # whether computers may fill and cover seats
-    paid: bool  # if false, only points are shown
-    paid_rounds: int  # how many rounds are drawn for payment; 0 for all
-    point_value: str  # money, such as "$0.025"
-    show_up_fee: str  # money; "" for none
-    endowment: float  # points
-    floor: float  # the least number of points that is paid, endowment included
-
-
 class Question(TypedDict):
-    text: str
+    prompt: str
     options: list[str]
 
 
@@ -98,6 +82,7 @@ class QuizState(TypedDict):
     attempts: int
     attempts_left: int | None  # None for no limit
     wrong: list[int]  # the questions that the last attempt got wrong
+    why: list[str]  # a hint for each of those
 
 
 class Lobby(TypedDict):
