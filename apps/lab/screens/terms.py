@@ -15,6 +15,7 @@ class Options:
     computer_opponents: bool = False  # everyone else is always a computer
     deadline_seconds: float = 0  # 0 for none
     misses_before_cover: int = 2
+    missed_points: float = 0  # what a missed round earns
     practice_rounds: int = 0
     paid_rounds: int = 0  # how many are drawn at random; 0 pays all
     money_per_point: float = 0
