@@ -10,13 +10,24 @@ from typing import Any
 
 from analysis.errors import InputError, unknown
 from analysis.games import spec as keys
+from analysis.games.auction import Auction
+from analysis.games.congestion import Congestion
 from analysis.games.files import read_spec
 from analysis.games.game import Game
-from analysis.games.lemons import Lemons
+from analysis.games.hotelling import Hotelling
+from analysis.games.lemons import HumanSellerLemons, Lemons
 from analysis.games.matrix import MatrixGame
 from analysis.games.minimum_effort import MinimumEffort
 
-_FAMILIES: tuple[type[Game], ...] = (MatrixGame, MinimumEffort, Lemons)
+_FAMILIES: tuple[type[Game], ...] = (
+    MatrixGame,
+    MinimumEffort,
+    Lemons,
+    HumanSellerLemons,
+    Congestion,
+    Hotelling,
+    Auction,
+)
 KINDS = {family.kind: family for family in _FAMILIES}
 _BUILTIN = Path(__file__).parent / "builtin"
 
@@ -47,7 +58,7 @@ def get_game(source: GameSource) -> Game:
     if text.startswith("{"):
         try:
             return game_from_spec(json.loads(text))
-        except json.JSONDecodeError as error:
+        except (json.JSONDecodeError, RecursionError) as error:
             raise InputError(f"The game's description is damaged ({error}): {text[:60]}") from error
     if text.casefold() in builtin_names():
         return _builtin(text.casefold())

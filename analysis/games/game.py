@@ -5,11 +5,12 @@ Actions and roles are indices, and methods take many rounds at once. With N roun
     action  [N]               the player's own action
     others  [N, players − 1]  the other seats' actions, in the order of `other_roles`
     chance  [N, draws]        chance's draws, as they are recorded for this player
+
+Players of one role are interchangeable: their order in `others` never matters.
 """
 
 from __future__ import annotations
 
-import math
 from abc import ABC, abstractmethod
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
@@ -17,6 +18,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from analysis.arrays import Bools, Floats, Ints
+from analysis.games.crowds import all_crowds, count_crowds
 
 # What a player is shown after a round: their own payoff; the others' actions and chance's draws as well;
 # and on top of those, what every other action would have paid.
@@ -81,6 +83,11 @@ class Game(ABC):
         return len(self.seats)
 
     @property
+    def sizes(self) -> tuple[int, ...]:
+        """Each role's number of actions."""
+        return tuple(map(len, self.actions))
+
+    @property
     def learning_roles(self) -> tuple[int, ...]:
         """The roles that models describe. The rest see chance first, and bots use `informed_action`."""
         return tuple(range(len(self.roles)))
@@ -127,17 +134,25 @@ class Game(ABC):
     def random_play(self, role: int) -> tuple[Ints, Floats, Floats]:
         """Others, chance and their probabilities when all play at random.
 
-        This is exact for a small game without chance, and a fixed sample otherwise. A sample can miss the
+        This is exact where `random_play_is_exact`, and a fixed sample otherwise. A sample can miss the
         lowest payoff, so large games override this or `payoff_bounds`.
         """
-        sizes = [len(self.actions[other]) for other in self.other_roles(role)]
+        if self.random_play_is_exact(role):
+            crowds = all_crowds(self.other_roles(role), self.sizes)
+            weights = crowds.chances([np.full(size, 1 / size) for size in self.sizes])
+            return crowds.moves, np.empty((len(weights), 0)), weights / weights.sum()
+        sizes = np.array([self.sizes[other] for other in self.other_roles(role)], dtype=int)
         rng = np.random.default_rng(0)
-        if sizes and not self.draws and math.prod(sizes) <= _RANDOM_PLAY_ROWS:
-            others = np.indices(sizes).reshape(len(sizes), -1).T
-        else:
-            others = rng.integers(0, np.array(sizes, dtype=int), (_RANDOM_PLAY_ROWS, len(sizes)))
+        others = rng.integers(0, sizes, (_RANDOM_PLAY_ROWS, len(sizes)))
         chance = self.draw(rng, len(others))[:, self.seats.index(role)]
         return others, chance, np.full(len(others), 1 / len(others))
+
+    def random_play_is_exact(self, role: int) -> bool:
+        return not self.draws and count_crowds(self.other_roles(role), self.sizes) <= _RANDOM_PLAY_ROWS
+
+    def expected_payoffs(self, role: int, others: Ints) -> Floats:
+        """[N, K]: `payoffs` before chance draws. Override it if forgone payoffs depend on chance."""
+        return self.payoffs(role, others, np.empty((len(others), 0)))
 
     def payoff_bounds(self, role: int) -> tuple[float, float]:
         """The lowest and the highest payoff that the role can get."""

@@ -1,8 +1,11 @@
-"""The additive lemons game against computer sellers (Fudenberg and Peysakhovich).
+"""The additive lemons game (Fudenberg and Peysakhovich).
 
 A seller's value v is drawn from 0, 0.1, …, 10. The buyer bids a whole number from 0 to 10, buys if the bid
 exceeds v, and then earns v + k − bid. With several sellers the one bid meets each, and the round pays the
 mean profit.
+
+Of the four treatments, baseline and counterfactual are one seller with the feedback "own" and "actions".
+Records and recaps are ten sellers, and differ only in `display`.
 """
 
 from typing import Any, Self
@@ -16,6 +19,10 @@ from analysis.games.game import Game
 HIGHEST_VALUE = 10
 BIDS = np.arange(HIGHEST_VALUE + 1.0)
 VALUES = np.arange(10 * HIGHEST_VALUE + 1) / 10
+# The last ask refuses every bid.
+ASKS = np.arange(HIGHEST_VALUE + 2.0)
+DISPLAYS = ("records", "recaps")
+BUYER, SELLER = 0, 1
 
 
 class Lemons(Game):
@@ -23,22 +30,28 @@ class Lemons(Game):
 
     kind = "lemons"
 
-    def __init__(self, title: str, premium: float, sellers: int) -> None:
-        self.title, self.premium, self.sellers = title, premium, sellers
+    def __init__(self, title: str, premium: float, sellers: int = 1, display: str = "records") -> None:
+        self.title, self.premium, self.sellers, self.display = title, premium, sellers, display
         self.roles, self.seats, self.draws = ("buyer",), (0,), sellers
         self.actions = (tuple(str(int(bid)) for bid in BIDS),)
 
     @classmethod
     def from_spec(cls, spec: dict[str, Any]) -> Self:
-        keys.allow_keys(spec, ["premium", "sellers"])
+        keys.allow_keys(spec, ["premium", "sellers", "display"])
         return cls(
-            str(spec.get("title", "Buyer and seller")),
+            keys.title(spec, "Buyer and seller"),
             keys.number(keys.required(spec, "premium"), "premium"),
             keys.whole(spec.get("sellers", 1), "sellers", 1, 20),
+            keys.one_of(spec.get("display", "records"), "display", DISPLAYS),
         )
 
     def spec(self) -> dict[str, Any]:
-        return {"title": self.title, "premium": self.premium, "sellers": self.sellers}
+        return {
+            "title": self.title,
+            "premium": self.premium,
+            "sellers": self.sellers,
+            "display": self.display,
+        }
 
     def profits(self, values: Floats) -> Floats:
         """[N, K]: each bid's profit against one seller."""
@@ -48,8 +61,14 @@ class Lemons(Game):
         total = np.zeros((len(chance), len(BIDS)))
         for values in chance.T:
             total += self.profits(values)
-        # Tenths aren't exact in binary, and 2.3 + 3 − 5 should be stored as 0.3.
-        return np.round(total / self.sellers, 10)
+        return keys.tidy(total / self.sellers)
+
+    def expected_payoffs(self, role: int, others: Ints) -> Floats:
+        return np.tile(self.profits(VALUES).mean(axis=0), (len(others), 1))
+
+    def bought(self, role: int, action: Ints, others: Ints, chance: Floats) -> Bools:
+        """[N, sellers]: which sellers sold."""
+        return chance < BIDS[action, None]
 
     def outcomes(self, role: int) -> int:
         return len(BIDS)
@@ -65,13 +84,14 @@ class Lemons(Game):
 
     def reveals(self, role: int, action: Ints, others: Ints, chance: Floats, feedback: str) -> Bools:
         # A buyer always finds out the value of what they bought.
-        return (chance.max(axis=1) < BIDS[action]) | (feedback != "own")
+        return self.bought(role, action, others, chance).all(axis=1) | (feedback != "own")
 
     def known(self, role: int, action: Ints, others: Ints, chance: Floats, feedback: str) -> Bools:
-        # Where a bid bought nothing, every lower bid would have bought nothing too.
-        refused = chance.min(axis=1) >= BIDS[action]
-        lower = np.arange(len(BIDS)) <= action[:, None]
-        return super().known(role, action, others, chance, feedback) | (refused[:, None] & lower)
+        # Where nothing was traded, a lower bid or a higher ask would have traded nothing too.
+        refused = ~self.bought(role, action, others, chance).any(axis=1)
+        steps = np.arange(self.sizes[role]) - action[:, None]
+        tougher = steps <= 0 if role == BUYER else steps >= 0
+        return super().known(role, action, others, chance, feedback) | (refused[:, None] & tougher)
 
     def random_play(self, role: int) -> tuple[Ints, Floats, Floats]:
         if self.sellers > 1:
@@ -79,5 +99,60 @@ class Lemons(Game):
         return np.empty((len(VALUES), 0), dtype=int), VALUES[:, None], np.full(len(VALUES), 1 / len(VALUES))
 
     def payoff_bounds(self, role: int) -> tuple[float, float]:
-        profits = np.round(self.profits(VALUES), 10)
+        profits = keys.tidy(self.profits(VALUES))
         return float(profits.min()), float(profits.max())
+
+
+class HumanSellerLemons(Lemons):
+    """A second player sees the value and asks the lowest whole price that they would take.
+
+    The item sells at the bid if that is at least the ask, and the seller then gains bid − v. So the bid sets
+    the price, and asking the first whole number above v, as the computer does, is weakly dominant.
+    """
+
+    kind = "lemons_human_seller"
+
+    def __init__(self, title: str, premium: float) -> None:
+        super().__init__(title, premium)
+        self.roles, self.seats = ("buyer", "seller"), (BUYER, SELLER)
+        self.actions = (self.actions[BUYER], tuple(str(int(ask)) for ask in ASKS))
+
+    @classmethod
+    def from_spec(cls, spec: dict[str, Any]) -> Self:
+        keys.allow_keys(spec, ["premium"])
+        premium = keys.number(keys.required(spec, "premium"), "premium")
+        return cls(keys.title(spec, "Buyer and human seller"), premium)
+
+    def spec(self) -> dict[str, Any]:
+        return {"title": self.title, "premium": self.premium}
+
+    @property
+    def learning_roles(self) -> tuple[int, ...]:
+        return (BUYER,)
+
+    def informed_action(self, role: int, chance: Floats) -> Ints:
+        return chance[:, 0].astype(np.int64) + 1
+
+    def payoffs(self, role: int, others: Ints, chance: Floats) -> Floats:
+        if role == BUYER:
+            return keys.tidy(np.where(ASKS[others] <= BIDS, chance + self.premium - BIDS, 0.0))
+        return keys.tidy(np.where(BIDS[others] >= ASKS, BIDS[others] - chance, 0.0))
+
+    def expected_payoffs(self, role: int, others: Ints) -> Floats:
+        raise NotImplementedError("A seller's ask depends on the value.")
+
+    def bought(self, role: int, action: Ints, others: Ints, chance: Floats) -> Bools:
+        return action[:, None] >= others if role == BUYER else others >= action[:, None]
+
+    def outcome(self, role: int, others: Ints, chance: Floats) -> Ints:
+        return super().outcome(role, others, chance) if role == BUYER else others[:, 0]
+
+    def draw(self, rng: np.random.Generator, matches: int) -> Floats:
+        return np.repeat(super().draw(rng, matches), 2, axis=1)
+
+    def random_play(self, role: int) -> tuple[Ints, Floats, Floats]:
+        moves, values = np.indices((self.sizes[1 - role], len(VALUES))).reshape(2, -1, 1)
+        return moves, VALUES[values], np.full(len(moves), 1 / len(moves))
+
+    def payoff_bounds(self, role: int) -> tuple[float, float]:
+        return Game.payoff_bounds(self, role)

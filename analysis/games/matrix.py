@@ -59,7 +59,7 @@ class MatrixGame(Game):
         prize = keys.number(spec.get("prize", 1), "prize")
         if prize <= 0 or ("prize" in spec and not chances):
             raise InputError("'prize' must be above 0, and goes with 'chances'.")
-        return cls(str(spec.get("title", "Matrix game")), roles, actions, cells, chances, prize)
+        return cls(keys.title(spec, "Matrix game"), roles, actions, cells, chances, prize)
 
     def spec(self) -> dict[str, Any]:
         if len(self.roles) == 1:
@@ -103,11 +103,17 @@ class MatrixGame(Game):
 
 
 def _table(payoffs: Any, shape: tuple[int, ...]) -> Floats:
-    entries = np.array(payoffs, dtype=object)
-    if entries.shape != shape:
-        cell = "pairs of numbers" if len(shape) == 3 else "numbers"
-        raise InputError(f"'payoffs' must have {shape[0]} rows of {shape[1]} {cell}, to match the actions.")
-    return np.array([keys.number(entry, "payoffs") for entry in entries.flat], dtype=float).reshape(shape)
+    entries = [payoffs]
+    for length in shape:
+        if not all(
+            isinstance(entry, list | tuple | np.ndarray) and len(entry) == length for entry in entries
+        ):
+            cell = "pairs of numbers" if len(shape) == 3 else "numbers"
+            raise InputError(
+                f"'payoffs' must have {shape[0]} rows of {shape[1]} {cell}, to match the actions."
+            )
+        entries = [inner for entry in entries for inner in entry]
+    return np.array([keys.number(entry, "payoffs") for entry in entries], dtype=float).reshape(shape)
 
 
 def _listed(table: Any) -> Any:

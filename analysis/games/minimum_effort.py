@@ -27,7 +27,7 @@ class MinimumEffort(Game):
     def from_spec(cls, spec: dict[str, Any]) -> Self:
         keys.allow_keys(spec, ["players", "levels", "base", "reward", "cost"])
         return cls(
-            str(spec.get("title", "Minimum effort")),
+            keys.title(spec, "Minimum effort"),
             keys.whole(keys.required(spec, "players"), "players", 2, keys.MOST_PLAYERS),
             keys.whole(keys.required(spec, "levels"), "levels", 2, keys.MOST_ACTIONS),
             *(keys.number(keys.required(spec, key), key) for key in ("base", "reward", "cost")),

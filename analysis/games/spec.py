@@ -1,13 +1,18 @@
 """Checked reading of the keys in a game file."""
 
-import math
 from collections.abc import Iterable
+from reprlib import repr as brief
 from typing import Any
 
-from analysis.errors import InputError, unknown
+import numpy as np
+
+from analysis.arrays import Floats
+from analysis.errors import InputError, listing, unknown
 
 MOST_ACTIONS = 201
 MOST_PLAYERS = 1000
+LONGEST_NAME = 200
+SMALLEST, LARGEST = 1e-6, 1e15
 
 
 def allow_keys(spec: dict[str, Any], allowed: Iterable[str]) -> None:
@@ -26,9 +31,11 @@ def required(spec: dict[str, Any], key: str) -> Any:
 
 def number(value: Any, name: str) -> float:
     """A finite number. Whole ones come back as integers, so that 3.0 and 3 make the same game."""
-    if isinstance(value, bool) or not isinstance(value, int | float) or not math.isfinite(value):
-        raise InputError(f"'{name}' must be a number, not {value!r}.")
-    return int(value) if value == int(value) else value
+    if isinstance(value, bool) or not isinstance(value, int | float | np.integer | np.floating):
+        raise InputError(f"'{name}' must be a number, not {brief(value)}.")
+    if not abs(value) <= LARGEST:
+        raise InputError(f"'{name}' must be a number between {-LARGEST:g} and {LARGEST:g}.")
+    return int(value) if value == int(value) else float(value)
 
 
 def whole(value: Any, name: str, lowest: int, highest: int) -> int:
@@ -45,15 +52,64 @@ def one_of(value: Any, name: str, options: Iterable[str]) -> str:
     return word
 
 
-def names(values: Any, name: str, least: int = 2) -> tuple[str, ...]:
-    """Distinct names that survive a trip through a choices table."""
-    if not isinstance(values, list | tuple) or not least <= len(values) <= MOST_ACTIONS:
-        raise InputError(f"'{name}' must be a list of {least} to {MOST_ACTIONS} names.")
-    if not all(isinstance(value, str | int | float) for value in values):
-        raise InputError(f'\'{name}\' must be a plain list of names, such as ["left", "right"].')
-    words = tuple(str(value).strip() for value in values)
-    if any(not word or "|" in word for word in words):
-        raise InputError(f"A name in '{name}' is empty or contains '|'. Rename it.")
+def positive(value: Any, name: str) -> float:
+    if number(value, name) < SMALLEST:
+        raise InputError(f"'{name}' must be above 0 (at least {SMALLEST:f}), not {value!r}.")
+    return number(value, name)
+
+
+def not_negative(value: Any, name: str) -> float:
+    if number(value, name) < 0:
+        raise InputError(f"'{name}' must be 0 or more, not {value!r}.")
+    return number(value, name)
+
+
+def tidy(amounts: Floats) -> Floats:
+    """Tenths aren't exact in binary, and 2.3 + 3 − 5 should be stored as 0.3."""
+    return np.round(amounts, 10) + 0.0
+
+
+def title(spec: dict[str, Any], default: str) -> str:
+    text = spec.get("title", default)
+    if not isinstance(text, str | int | float) or len(str(text)) > LONGEST_NAME:
+        raise InputError(f"'title' must be text of at most {LONGEST_NAME} characters.")
+    return str(text)
+
+
+def entries(values: Any, key: str, least: int, most: int) -> list[Any]:
+    if not isinstance(values, list | tuple) or not least <= len(values) <= most:
+        raise InputError(f"'{key}' must be a list of {least} to {most} entries.")
+    return list(values)
+
+
+def tables(spec: dict[str, Any], key: str, allowed: list[str], least: int, most: int) -> list[dict[str, Any]]:
+    """A list of tables, such as a network's roads, with no misspelt key."""
+    listed = entries(required(spec, key), key, least, most)
+    for entry in listed:
+        if not isinstance(entry, dict):
+            raise InputError(f"Each entry in '{key}' must be a table with the keys {listing(allowed)}.")
+        for inner in entry:
+            if inner not in allowed:
+                raise InputError(f"In '{key}': {unknown('key', inner, allowed)}")
+    return listed
+
+
+def name(value: Any, key: str) -> str:
+    """A name that survives a trip through a choices table."""
+    if not isinstance(value, str | int | float):
+        raise InputError(f"A name in '{key}' must be text in quotes, not {brief(value)}.")
+    word = str(value).strip()
+    if not 0 < len(word) <= LONGEST_NAME or "|" in word or len(word.splitlines()) > 1:
+        raise InputError(
+            f"A name in '{key}' is empty, is over {LONGEST_NAME} characters, or has a '|' or a line break. "
+            "Rename it."
+        )
+    return word
+
+
+def names(values: Any, key: str, least: int = 2, most: int = MOST_ACTIONS) -> tuple[str, ...]:
+    """Distinct names."""
+    words = tuple(name(value, key) for value in entries(values, key, least, most))
     if len({word.casefold() for word in words}) < len(words):
-        raise InputError(f"Two names in '{name}' are the same, apart from letter case. Rename one.")
+        raise InputError(f"Two names in '{key}' are the same, apart from letter case. Rename one.")
     return words
