@@ -1,0 +1,109 @@
+"""One game's rows, from text to a checked `Play`."""
+
+import numpy as np
+import pandas as pd
+
+from analysis.arrays import Ints
+from analysis.data import cells, moves
+from analysis.data.cohorts import find_cohorts
+from analysis.data.column import combined, first_rows
+from analysis.data.columns import COLUMNS
+from analysis.data.panel import Panel, arrange
+from analysis.data.partners import find_matches
+from analysis.data.play import SOURCES, Play
+from analysis.data.sheet import Sheet, counted
+from analysis.errors import listing
+from analysis.games import FEEDBACKS, Game
+
+_NOT_EXTRA = (*COLUMNS, "format_version")
+
+
+def code_play(sheet: Sheet, game: Game, notes: list[str]) -> Play:
+    panel = arrange(sheet)
+    sheet = panel.sheet
+    role = _roles(panel, game)
+    action = moves.read_actions(sheet, game, role)
+    source = moves.read_choice(sheet, "source", SOURCES, "human")
+    made_for_them = (action >= 0) & (source == SOURCES.index("timeout"))
+    if made_for_them.any():
+        notes.append(
+            f"The action is ignored on {counted(made_for_them.sum(), 'row')} whose source is 'timeout'."
+        )
+    others, group_size = moves.read_others(sheet, game, role)
+    if group_size is not None:
+        notes.append(
+            f"Groups have {listing(np.unique(group_size))} players, where the game has {game.players}."
+        )
+    match = find_matches(panel)
+    cohort, basis = find_cohorts(panel, match, notes)
+    treatment, firsts = sheet["treatment"].labels(), first_rows(panel.subject)
+    play = Play(
+        game=game,
+        subjects=pd.DataFrame({name: sheet[name].take(firsts).values() for name in ("session", "subject")}),
+        treatments=tuple(treatment.texts),
+        cohorts=tuple(cohort.texts),
+        cohort_basis=basis,
+        subject=panel.subject,
+        cohort=cohort.codes.astype(np.int64),
+        treatment=treatment.codes.astype(np.int64),
+        block=sheet["block"].codes.astype(np.int64),
+        round=panel.round,
+        role=role,
+        action=np.where(made_for_them, -1, action),
+        others=others,
+        chance=moves.read_chance(sheet, game),
+        feedback=moves.read_choice(sheet, "feedback", FEEDBACKS, "actions"),
+        source=source,
+        blocks=tuple(sheet["block"].texts),
+        group_size=group_size,
+        extras={name: column for name, column in sheet.columns.items() if name not in _NOT_EXTRA},
+    )
+    if "payoff" in sheet:
+        _check_payoffs(sheet, play)
+    return play
+
+
+def _roles(panel: Panel, game: Game) -> Ints:
+    """A subject has one role in a block, so a row that doesn't show it takes it from the rest."""
+    sheet = panel.sheet
+    shown = moves.read_roles(sheet, game)
+    if len(game.roles) == 1:
+        return shown
+    spell = combined(panel.subject, sheet["block"].codes)
+    of_spell = np.full(spell.max() + 1, -1)
+    of_spell[spell[shown >= 0][::-1]] = shown[shown >= 0][::-1]
+    role = of_spell[spell]
+    sheet.refuse(
+        role < 0, lambda _: f"The role is missing. Give it in a 'role' column: {listing(game.roles)}."
+    )
+    sheet.refuse(
+        (shown >= 0) & (shown != role),
+        lambda row: (
+            f"Subject '{sheet['subject'][row]}' changes from {game.roles[role[row]]} to "
+            f"{game.roles[shown[row]]} within a block. Correct it, or put each role's rounds in a 'block' of its own."
+        ),
+    )
+    return role
+
+
+def _check_payoffs(sheet: Sheet, play: Play) -> None:
+    column, due = sheet["payoff"], play.payoff
+    # A payoff may have been rounded to two decimals, and 1.250 may be either of two numbers.
+    slack = min(0.005, float(np.nanmax(np.abs(due), initial=0)) / 100) + 1e-9 * (1 + np.abs(due))
+    agrees = np.abs(column.map(cells.number, float) - due) <= slack
+    if not agrees.all():
+        agrees |= np.abs(column.map(cells.grouped_number, float) - due) <= slack
+
+    def explain(row: int) -> str:
+        faced = "".join(
+            f" {word} '{sheet[name][row]}'"
+            for name, word in (("others", "against"), ("chance", "with chance"))
+            if sheet[name][row]
+        )
+        return (
+            f"The payoff is {column[row][:60]}, but {play.game.title} pays {cells.number_text(due[row])} for "
+            f"'{sheet['action'][row]}'{faced}. Correct the row or the game, or drop the 'payoff' column if it "
+            "is in other units."
+        )
+
+    sheet.refuse(~agrees & ~np.isnan(due) & ~column.missing, explain)

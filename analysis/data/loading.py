@@ -1,0 +1,161 @@
+"""`load`: from choices tables, as people save them, to checked play."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from os import PathLike
+from os.path import isfile
+from pathlib import Path
+
+import numpy as np
+
+from analysis.data import cells
+from analysis.data.choices import Choices
+from analysis.data.coding import code_play
+from analysis.data.column import Column
+from analysis.data.columns import EXPORT_COLUMNS, FORMAT_VERSION, REQUIRED
+from analysis.data.play import Play
+from analysis.data.reading import Sources, header_key, read_sheets
+from analysis.data.sheet import Sheet, column_help, counted
+from analysis.errors import InputError, unknown
+from analysis.games import Game, game_to_text, get_game
+from analysis.games.catalogue import GameSource
+
+Labels = str | int | Iterable[str | int] | None
+
+
+def load(
+    source: Sources | Choices, game: GameSource | None = None, sessions: Labels = None, games: Labels = None
+) -> Choices:
+    """Read and check choices tables: a path or a DataFrame, or several.
+
+    `game` is needed where a table doesn't carry its own. `sessions` and `games` keep only the sessions with
+    those labels and the games with those titles.
+    """
+    if not isinstance(source, Choices):
+        notes: list[str] = []
+        sheets = [_standard(sheet, notes) for sheet in read_sheets(source, EXPORT_COLUMNS, notes)]
+        source = code_choices(Sheet.stacked(sheets), game, notes)
+    return _selected(source, game, sessions, games)
+
+
+def code_choices(sheet: Sheet, game: GameSource | None, notes: list[str]) -> Choices:
+    """Check a sheet that has the choices table's own columns."""
+    _check_version(sheet)
+    practice = sheet["practice"].map(lambda text: {True: 1, False: 0, None: -1}[cells.flag(text)], np.int8)
+    sheet.refuse(practice < 0, lambda row: f"'practice' must be 0 or 1, not '{sheet['practice'][row][:60]}'.")
+    sheet = sheet.without(practice == 1, "of practice rounds", notes)
+    if not len(sheet):
+        raise InputError(" ".join([f"{sheet.name} has no rows of choices to read.", *notes]))
+    plays = []
+    split = _by_game(sheet, None if game is None else get_game(game), notes)
+    for one, rows in split:
+        own: list[str] = []
+        plays.append(code_play(rows, one, own))
+        notes += [f"{one.title}: {note}" if len(split) > 1 else note for note in own]
+    game_file = [Path(game)] if isinstance(game, str | PathLike) and not str(game).startswith("{") else []
+    return Choices(tuple(plays), tuple(notes), (*sheet.paths, *game_file))
+
+
+def without_furniture(sheet: Sheet, header: dict[str, str], notes: list[str]) -> Sheet:
+    """Drop what is not a row of play: repeats of the header, and a total or a remark under the table."""
+    repeats = np.ones(len(sheet), dtype=bool)
+    for name, title in header.items():
+        repeats &= sheet[name].map(lambda text, key=header_key(title): header_key(text) == key, bool)  # type: ignore[misc]
+    sheet = sheet.without(repeats, "repeating the header", notes)
+    numbered = ~np.isnan(sheet["round"].map(cells.number, float))
+    if not numbered.any():
+        return sheet
+    below = np.arange(len(sheet)) > np.flatnonzero(numbered)[-1]
+    remarks = below & (sheet["action"].blank | (sheet["round"].blank & sheet["subject"].blank))
+    return sheet.without(remarks, f"with no round under the table in {sheet.name}", notes)
+
+
+def _standard(sheet: Sheet, notes: list[str]) -> Sheet:
+    """The sheet with our columns under their exact names."""
+    columns: dict[str, Column] = {}
+    for title, column in sheet.columns.items():
+        key = header_key(title.rpartition("#")[0] or title)
+        if key in columns and key in EXPORT_COLUMNS:
+            raise InputError(f"{sheet.name} has two columns named '{key}'. Rename or delete one.")
+        columns[key if key in EXPORT_COLUMNS else title] = column
+    for name in REQUIRED:
+        if name not in columns:
+            raise InputError(
+                f"{sheet.name} has no column '{name}'. {column_help(sheet.columns, name)} "
+                "Rename the column, or convert the file with `playfit import`."
+            )
+    return without_furniture(replace(sheet, columns=columns), {name: name for name in REQUIRED}, notes)
+
+
+def _check_version(sheet: Sheet) -> None:
+    column = sheet["format_version"]
+    sheet.refuse(
+        column.map(cells.number, float) > FORMAT_VERSION,
+        lambda row: (
+            f"The table is in format {column[row]}, and this Playfit reads up to {FORMAT_VERSION}. "
+            "Install a newer Playfit."
+        ),
+    )
+
+
+def _by_game(sheet: Sheet, given: Game | None, notes: list[str]) -> list[tuple[Game, Sheet]]:
+    column = sheet["game"].used()
+    found = [_named_game(sheet, column, code, given, notes) for code in range(len(column.texts))]
+    games = sorted(set(found), key=lambda game: (game.title, game_to_text(game)))
+    codes = np.array([games.index(game) for game in found])[column.codes]
+    return [(game, sheet.take(codes == code)) for code, game in enumerate(games)]
+
+
+def _named_game(sheet: Sheet, column: Column, code: int, given: Game | None, notes: list[str]) -> Game:
+    text = column.texts[code]
+    problem = "No game is named. Give it with --game (in Python, game=): a built-in name or a game file."
+    if not cells.is_missing(text):
+        beside = [str(path.parent / text) for path in sheet.paths if isfile(path.parent / text)]
+        try:
+            return get_game(beside[0] if beside else text)
+        except InputError as error:
+            problem = f"In 'game': {error} If the column is damaged or means something else, give --game."
+            if given is not None:
+                notes.append(f"'{text[:40]}' in the 'game' column is not a game, so {given.title} is used.")
+    if given is None:
+        if not any(column.texts):
+            raise InputError(f"{sheet.name}: {problem}")
+        sheet.refuse(column.codes == code, lambda _: problem)
+    assert given is not None
+    return given
+
+
+def _selected(choices: Choices, game: GameSource | None, sessions: Labels, games: Labels) -> Choices:
+    plays: Sequence[Play] = choices.plays
+    if game is not None:
+        given = get_game(game)
+        plays = [play for play in plays if _rules(play.game) == _rules(given)]
+        if not plays:
+            raise InputError(
+                f"The table carries its own game ({choices.plays[0].game.title}), and the one given "
+                f"({given.title}) has other rules. Leave out --game, or delete the table's 'game' column."
+            )
+    titles = _chosen("game", games, [play.game.title for play in plays])
+    plays = [play for play in plays if play.game.title in titles]
+    if sessions is not None:
+        labels = _chosen("session", sessions, [label for play in plays for label in play.subjects["session"]])
+        masks = [play.subjects["session"].isin(labels).to_numpy()[play.subject] for play in plays]
+        plays = [play.select(mask) for play, mask in zip(plays, masks, strict=True) if mask.any()]
+    fewer = len(choices) - sum(map(len, plays))
+    if not fewer:
+        return choices
+    note = f"Left out {counted(fewer, 'row')} of other sessions or games."
+    return Choices(tuple(plays), (*choices.notes, note), choices.paths)
+
+
+def _rules(game: Game) -> dict[str, object]:
+    return {**game.spec(), "kind": game.kind, "title": ""}
+
+
+def _chosen(noun: str, asked: Labels, known: Sequence[str]) -> set[str]:
+    """The known labels that were asked for; all of them if none were."""
+    wanted = [asked] if isinstance(asked, str | int) else list(() if asked is None else asked)
+    keys = {cells.folded(cells.tidy(label)): label for label in wanted}
+    for key in keys.keys() - set(map(cells.folded, known)):
+        raise InputError(unknown(noun, keys[key], dict.fromkeys(filter(None, known))))
+    return {label for label in known if not keys or cells.folded(label) in keys}

@@ -1,0 +1,109 @@
+"""Rows of text that remember where they came from, so that an error can name the file and the row."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from pathlib import Path
+
+import numpy as np
+
+from analysis.arrays import Bools, Ints
+from analysis.data import cells
+from analysis.data.column import Column
+from analysis.errors import InputError, listing
+
+# What other programs call our columns, to suggest the likely one.
+_ALSO_CALLED = {
+    "subject": ("participant.code", "subject", "participant", "client", "player", "person", "user", "id"),
+    "round": ("round_number", "round", "period", "trial"),
+    "action": ("action", "decision", "choice", "move", "strategy", "effort", "bid", "offer"),
+    "others": ("other", "opponent", "partner", "adv"),
+    "group": ("group.id_in_subsession", "group", "pair", "match"),
+    "payoff": ("payoff", "profit", "points", "earn"),
+}
+
+
+@dataclass(frozen=True)
+class Sheet:
+    columns: Mapping[str, Column]
+    files: Column  # [N], the name of each row's file
+    lines: Ints  # [N], the row's number as a spreadsheet shows it
+    paths: tuple[Path, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.columns
+
+    def __getitem__(self, name: str) -> Column:
+        """A column, which is blank if the sheet lacks it."""
+        return self.columns[name] if name in self else Column.filled("", len(self))
+
+    @property
+    def name(self) -> str:
+        return listing(dict.fromkeys(self.files.texts))
+
+    def take(self, rows: Ints | Bools) -> Sheet:
+        if rows.dtype == bool and rows.all():
+            return self
+        columns = {name: column.take(rows) for name, column in self.columns.items()}
+        return Sheet(columns, self.files.take(rows), self.lines[rows], self.paths)
+
+    def with_columns(self, **columns: Column) -> Sheet:
+        return replace(self, columns={**self.columns, **columns})
+
+    @classmethod
+    def stacked(cls, sheets: Sequence[Sheet]) -> Sheet:
+        if len(sheets) == 1:
+            return sheets[0]
+        names = dict.fromkeys(name for sheet in sheets for name in sheet.columns)
+        return cls(
+            {name: Column.stacked([sheet[name] for sheet in sheets]) for name in names},
+            Column.stacked([sheet.files for sheet in sheets]),
+            np.concatenate([sheet.lines for sheet in sheets]),
+            tuple(dict.fromkeys(path for sheet in sheets for path in sheet.paths)),
+        )
+
+    def place(self, row: int) -> str:
+        return f"{self.files[row]}, row {self.lines[row]}"
+
+    def refuse(self, bad: Bools, explain: Callable[[int], str]) -> None:
+        """If any row is bad, raise an error that explains the first in the file."""
+        rows = np.flatnonzero(bad)
+        if len(rows):
+            first = int(rows[np.lexsort((self.lines[rows], self.files.codes[rows]))[0]])
+            more = f" ({len(rows):,} rows have this fault.)" if len(rows) > 1 else ""
+            raise InputError(f"{self.place(first)}: {explain(first)}{more}")
+
+    def without(self, unwanted: Bools, why: str, notes: list[str]) -> Sheet:
+        """The other rows. A note says how many were left out, and why."""
+        if unwanted.any():
+            notes.append(f"Left out {counted(int(unwanted.sum()), 'row')} {why}.")
+        return self.take(~unwanted)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def likely_column(names: Iterable[str], meaning: str, asked: str = "") -> str | None:
+    by_key = {cells.folded(name): name for name in names}
+    close = get_close_matches(cells.folded(asked or meaning), by_key, n=1, cutoff=0.75)
+    alike = [
+        key
+        for word in (cells.folded(asked), *_ALSO_CALLED.get(meaning, (meaning,)))
+        for key in by_key
+        if word and word in key
+    ]
+    return next((by_key[key] for key in close + alike), None)
+
+
+def column_help(names: Iterable[str], meaning: str, asked: str = "") -> str:
+    """The likely column for a meaning, and the columns that there are."""
+    names = list(names)
+    likely = likely_column(names, meaning, asked)
+    hint = f"Did you mean '{likely}'? " if likely else ""
+    return f"{hint}The columns are: {listing(name[:60] for name in names) or 'none'}."

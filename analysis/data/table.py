@@ -1,0 +1,128 @@
+"""From coded play back to a choices table, and from a table to a file."""
+
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analysis.arrays import Ints
+from analysis.data import cells
+from analysis.data.column import Column, combined, first_rows, joined
+from analysis.data.columns import FORMAT_VERSION, JOINER, safe_text
+from analysis.data.play import SOURCES, Play
+from analysis.data.reading import WORKBOOKS
+from analysis.errors import InputError
+from analysis.files import replacing
+from analysis.games import FEEDBACKS, game_to_text
+
+
+def to_table(play: Play) -> pd.DataFrame:
+    """The choices table. Names are text, with "" for nothing; `round` and `payoff` are numbers."""
+    game, rows = play.game, len(play)
+    columns: dict[str, Any] = {
+        "session": Column(play.subject, play.subjects["session"].tolist()),
+        "cohort": Column(play.cohort, play.cohorts)
+        if play.cohort_basis == "cohort"
+        else Column.filled("", rows),
+        "treatment": Column(play.treatment, play.treatments),
+        "subject": Column(play.subject, play.subjects["subject"].tolist()),
+        "block": _numbers_or_text(Column(play.block, play.blocks)) if any(play.blocks) else play.block + 1,
+        "round": play.round,
+        "role": Column(play.role, game.roles),
+        "action": _action_names(play, play.role, play.action),
+        "others": _others(play),
+        "chance": joined([Column.of(draw) for draw in play.chance.T], JOINER).renamed(
+            lambda text: text.strip(JOINER)
+        )
+        if game.draws
+        else Column.filled("", rows),
+        "payoff": play.payoff,
+        "source": Column(play.source, SOURCES),
+        "feedback": Column(play.feedback, FEEDBACKS),
+        **{name: _numbers_or_text(column) for name, column in play.extras.items()},
+        "format_version": np.full(rows, FORMAT_VERSION),
+        "game": Column.filled(game_to_text(game), rows),
+    }
+    return pd.DataFrame(
+        {
+            name: pd.array(list(column.texts), dtype="str").take(column.codes)
+            if isinstance(column, Column)
+            else column
+            for name, column in columns.items()
+        }
+    )
+
+
+def _numbers_or_text(column: Column) -> Any:
+    """Numbers, if that loses nothing: an id such as 007 stays text."""
+    column = column.used()
+    values = [cells.number(text) for text in column.texts]
+    exact = (
+        cells.number_text(value) == text or ("." in text.replace(",", ".") and value == value)
+        for value, text in zip(values, column.texts, strict=True)
+    )
+    if not any(column.texts) or not all(exact):
+        return column
+    whole = all(value.is_integer() and abs(value) < 1e15 for value in values)
+    return np.array(values, dtype=int if whole else float)[column.codes]
+
+
+def _action_names(play: Play, role: Ints, action: Ints) -> Column:
+    starts = np.cumsum([1, *map(len, play.game.actions)])
+    names = ["", *(name for own in play.game.actions for name in own)]
+    return Column(np.where(action < 0, 0, starts[role] + action), names)
+
+
+def _others(play: Play) -> Column:
+    game, width = play.game, play.others.shape[1]
+    if not width:
+        return Column.filled("", len(play))
+    size = np.full(len(play), width + 1) if play.group_size is None else play.group_size
+    codes = combined(play.role, size, *play.others.T)
+    rows = first_rows(codes)
+    seats: Sequence[Sequence[int]] = [
+        (game.other_roles(role) * width)[:width] for role in range(len(game.roles))
+    ]
+    texts = [
+        JOINER.join(
+            game.actions[seats[role][seat]][move]
+            for seat, move in enumerate(moves[: players - 1])
+            if move >= 0
+        )
+        for role, players, moves in zip(
+            *(part[rows].tolist() for part in (play.role, size, play.others)), strict=True
+        )
+    ]
+    return Column(codes, texts)
+
+
+def write_table(table: pd.DataFrame, path: str | PathLike[str], inputs: Iterable[Path] = ()) -> None:
+    """Write CSV that is safe to open in a spreadsheet. It never replaces one of `inputs`."""
+    if Path(path).suffix.casefold() in WORKBOOKS:
+        raise InputError(
+            f"Tables are written as CSV, which spreadsheets open. Name it {Path(path).stem}.csv."
+        )
+    safe = {
+        safe_text(str(name)): values if pd.api.types.is_integer_dtype(values) else _safe_cells(values)
+        for name, values in table.items()
+    }
+    with replacing(path, inputs) as scratch:
+        # Excel reads UTF-8 only behind a byte-order mark, which other programs can trip on: so only if needed.
+        plain = all(
+            name.isascii() and (not isinstance(column, Column) or all(map(str.isascii, column.texts)))
+            for name, column in safe.items()
+        )
+        frame = pd.DataFrame(
+            {
+                name: column.values() if isinstance(column, Column) else column.array
+                for name, column in safe.items()
+            }
+        )
+        frame.to_csv(scratch, index=False, encoding="utf-8" if plain else "utf-8-sig", lineterminator="\n")
+
+
+def _safe_cells(values: pd.Series) -> Column:
+    return Column.of(values).renamed(safe_text)
