@@ -18,14 +18,14 @@ class Crowds(NamedTuple):
     """M ways for some players to act, up to the order of the players within a role."""
 
     moves: Ints  # [M, players], ascending within each role
-    counts: tuple[Ints, ...]  # for each role, [M, K]
+    counts: tuple[Floats, ...]  # for each role, [M, K]
     log_orders: Floats  # [M], the logarithm of how many profiles the row stands for
 
     def chances(self, mixtures: Sequence[Floats]) -> Floats:
-        """[M]: each row's probability when every player draws independently from their role's mixture."""
-        logs = self.log_orders.copy()
+        """[..., M]: each row's probability when players draw independently from their roles' mixtures."""
+        logs = self.log_orders
         for counts, mixture in zip(self.counts, mixtures, strict=True):
-            logs += counts @ np.log(np.maximum(mixture, np.finfo(float).tiny))
+            logs = logs + np.log(np.maximum(mixture, np.finfo(float).tiny)) @ counts.T
         return np.asarray(np.exp(logs))
 
 
@@ -51,7 +51,7 @@ def all_crowds(seats: Sequence[int], actions: Sequence[int]) -> Crowds:
         rows = np.arange(total) // (total // repeats) % len(part)
         own = tally(part, size)
         moves.append(part[rows])
-        counts.append(own[rows])
+        counts.append(own[rows].astype(float))
         log_orders += (log_factorials[part.shape[1]] - log_factorials[own].sum(axis=1))[rows]
     return Crowds(np.hstack(moves), tuple(counts), log_orders)
 

@@ -170,8 +170,12 @@ class Game(ABC):
         means = (float(weights @ values.mean(axis=1)) for values in (payoffs, np.abs(payoffs)))
         return Stakes(*self.payoff_bounds(role), *means)
 
+    @cached_property
+    def _identity(self) -> tuple[str, dict[str, Any]]:
+        return self.kind, self.spec()
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Game) and (self.kind, self.spec()) == (other.kind, other.spec())
+        return isinstance(other, Game) and self._identity == other._identity
 
     def __hash__(self) -> int:
         return hash((self.kind, self.title, self.actions))

@@ -84,14 +84,14 @@ class Lemons(Game):
 
     def reveals(self, role: int, action: Ints, others: Ints, chance: Floats, feedback: str) -> Bools:
         # A buyer always finds out the value of what they bought.
-        return self.bought(role, action, others, chance).all(axis=1) | (feedback != "own")
+        return np.asarray(self.bought(role, action, others, chance).all(axis=1) | (feedback != "own"))
 
     def known(self, role: int, action: Ints, others: Ints, chance: Floats, feedback: str) -> Bools:
         # Where nothing was traded, a lower bid or a higher ask would have traded nothing too.
-        refused = ~self.bought(role, action, others, chance).any(axis=1)
+        refused = ~self.bought(role, action, others, chance).any(axis=1, keepdims=True)
         steps = np.arange(self.sizes[role]) - action[:, None]
         tougher = steps <= 0 if role == BUYER else steps >= 0
-        return super().known(role, action, others, chance, feedback) | (refused[:, None] & tougher)
+        return super().known(role, action, others, chance, feedback) | (refused & tougher)
 
     def random_play(self, role: int) -> tuple[Ints, Floats, Floats]:
         if self.sellers > 1:

@@ -33,7 +33,7 @@ def number(value: Any, name: str) -> float:
     """A finite number. Whole ones come back as integers, so that 3.0 and 3 make the same game."""
     if isinstance(value, bool) or not isinstance(value, int | float | np.integer | np.floating):
         raise InputError(f"'{name}' must be a number, not {brief(value)}.")
-    if not abs(value) <= LARGEST:
+    if not -LARGEST <= value <= LARGEST:
         raise InputError(f"'{name}' must be a number between {-LARGEST:g} and {LARGEST:g}.")
     return int(value) if value == int(value) else float(value)
 

@@ -1,0 +1,112 @@
+"""Logit quantal response equilibria (McKelvey and Palfrey): p_j ∝ exp(λ·the expected payoff of j).
+
+The principal branch starts from uniform play at λ = 0 and ends at a Nash equilibrium. It is followed by
+arc length, since it may bend back in λ. A *point* on it holds every role's logits and then λ, with payoffs
+scaled to a range of 1.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from analysis.arrays import Floats
+from analysis.errors import InputError
+from analysis.games import Game, HumanSellerLemons
+from analysis.theory.limits import TooLarge, payoff_range
+from analysis.theory.mixed import payoffs_against, with_honest_seller
+
+# Past this λ the branch has all but reached its end, and rounding starts to steer it.
+_HIGHEST_SCALED = 1e6
+_MOST_ACTIONS = 250
+_MOST_STEPS = 5_000
+_NUDGE = 1e-5
+_LARGEST_MOVE = 0.03  # in any probability, in one step
+
+
+def logit_qre(game: Game, sensitivities: Sequence[float] | Floats) -> list[Floats]:
+    """For each role, [sensitivities, K]: where the principal branch first reaches each λ, per point."""
+    if isinstance(game, HumanSellerLemons):
+        buyers_game, asks = with_honest_seller(game)
+        return [*logit_qre(buyers_game, sensitivities), np.tile(asks, (len(sensitivities), 1))]
+    wanted = np.asarray(sensitivities, dtype=float)
+    if not (wanted >= 0).all():
+        raise InputError("A sensitivity must be 0 or more.")
+    if sum(game.sizes) > _MOST_ACTIONS:
+        raise TooLarge(game, "trace its quantal response equilibria")
+    branch = _Branch(game)
+    wanted = np.minimum(wanted * branch.scale, _HIGHEST_SCALED)
+    points = np.empty((len(wanted), sum(game.sizes) + 1))
+    steps = pairwise(branch.follow())
+    before, after = next(steps)
+    for index in np.argsort(wanted):
+        while after[-1] < wanted[index]:
+            before, after = next(steps)
+        points[index] = branch.between(before, after, wanted[index])
+    return branch.mixtures(points)
+
+
+class _Branch:
+    def __init__(self, game: Game) -> None:
+        self.game, self.scale = game, payoff_range(game)
+        self.roles = [slice(*ends) for ends in pairwise(np.cumsum([0, *game.sizes]))]
+        self.axes = np.eye(sum(game.sizes) + 1)
+
+    def mixtures(self, points: Floats) -> list[Floats]:
+        logits = [points[..., role] for role in self.roles]
+        weights = [np.exp(own - own.max(axis=-1, keepdims=True)) for own in logits]
+        return [own / own.sum(axis=-1, keepdims=True) for own in weights]
+
+    def follow(self) -> Iterator[Floats]:
+        """Points along the branch, each from a step along the tangent and Newton's correction."""
+        point, step = np.zeros(len(self.axes)), 0.1
+        direction = self._tangent(point, self.axes[-1])
+        yield point
+        for _ in range(_MOST_STEPS):
+            guess = point + step * direction
+            reached = self._correct(guess, direction)
+            if reached is not None:
+                onward = self._tangent(reached, direction)
+                moves = np.abs(np.hstack(self.mixtures(reached)) - np.hstack(self.mixtures(point)))
+                # A long or sharply turning step may have jumped to another branch.
+                close = np.linalg.norm(reached - guess) < 0.1 * step and onward @ direction > 0.98
+                if close and moves.max() < _LARGEST_MOVE:
+                    point, direction = reached, onward
+                    step = min(1.6 * step, 0.5 + 0.5 * float(np.linalg.norm(point)))
+                    yield point
+                    continue
+            step /= 2
+        raise InputError(
+            f"The quantal response equilibria of '{self.game.title}' can't be followed past a sensitivity of "
+            f"{point[-1] / self.scale:.3g}. Ask for a lower one."
+        )
+
+    def between(self, before: Floats, after: Floats, sensitivity: float) -> Floats:
+        """The point with this λ, between two neighbouring points of the branch."""
+        guess = before + (after - before) * (sensitivity - before[-1]) / (after[-1] - before[-1])
+        reached = self._correct(guess, self.axes[-1])
+        return guess if reached is None else reached
+
+    def _equations(self, point: Floats) -> tuple[Floats, Floats]:
+        """How far the logits are from λ times their payoffs, and the derivatives of that."""
+        nudges = _NUDGE * self.axes[:-1]
+        payoffs = payoffs_against(
+            self.game, self.mixtures(np.vstack([point, point + nudges, point - nudges]))
+        )
+        centred = np.hstack([own - own.mean(axis=1, keepdims=True) for own in payoffs]) / self.scale
+        above, below = np.split(centred[1:], 2)
+        by_logit = self.axes[:-1, :-1] - point[-1] * (above - below).T / (2 * _NUDGE)
+        return point[:-1] - point[-1] * centred[0], np.column_stack([by_logit, -centred[0]])
+
+    def _tangent(self, point: Floats, previous: Floats) -> Floats:
+        tangent = np.linalg.lstsq(np.vstack([self._equations(point)[1], previous]), self.axes[-1])[0]
+        return np.asarray(tangent / np.linalg.norm(tangent))
+
+    def _correct(self, point: Floats, across: Floats) -> Floats | None:
+        """The point on the branch that lies at a right angle to `across`, or None if it isn't near."""
+        for _ in range(8):
+            errors, slopes = self._equations(point)
+            if np.abs(errors).max() < 1e-11 * (1 + abs(point[-1])):
+                return point
+            point = point - np.linalg.lstsq(np.vstack([slopes, across]), np.append(errors, 0))[0]
+        return None
