@@ -1,0 +1,133 @@
+"""Running independent jobs on every core or on a Ray cluster, with progress and resumption.
+
+joblib does the scheduling. A job carries its own seed, so results don't depend on where it ran.
+"""
+
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from datetime import timedelta
+from pathlib import Path
+from typing import Any, TypeVar
+
+from analysis.errors import InputError
+from analysis.fitting.checkpoint import Checkpoint
+
+Job = TypeVar("Job")
+Outcome = TypeVar("Outcome")
+
+_QUIET_SECONDS = 2.0  # short runs print nothing
+_WAVE_SECONDS = 20.0
+
+
+def run_jobs(
+    function: Callable[[Job], Outcome],
+    jobs: Sequence[Job],
+    *,
+    workers: int | None = None,
+    ray_address: str | None = None,
+    label: str = "",
+    checkpoint: Path | None = None,
+    threads: bool = False,
+) -> list[Outcome]:
+    """`function(job)` for each job, in the jobs' order.
+
+    `workers` defaults to every core, of this machine or of the cluster at `ray_address`. Local workers are
+    processes or, with `threads`, threads, which start at once and suit a function that releases the GIL.
+    Each outcome is added to `checkpoint`, and a job that is already there is not run again.
+    """
+    if workers is not None and workers < 1:
+        raise InputError(f"'workers' must be at least 1, not {workers}.")
+    with ExitStack() as stack:
+        saved = stack.enter_context(closing(Checkpoint(checkpoint, function, jobs))) if checkpoint else None
+        outcomes: dict[int, Outcome] = dict(saved.outcomes) if saved else {}
+        if outcomes:
+            print(
+                f"Resuming from {checkpoint}: {len(outcomes):,} of {len(jobs):,} are done.", file=sys.stderr
+            )
+        waiting = [(place, job) for place, job in enumerate(jobs) if place not in outcomes]
+        if waiting:
+            progress = stack.enter_context(closing(_Progress(label, len(outcomes), len(jobs))))
+            if ray_address:
+                finished = _on_ray(function, waiting, workers, ray_address)
+            else:
+                finished = _here(function, waiting, workers, threads)
+            for place, outcome in stack.enter_context(closing(finished)):  # type: ignore[type-var]
+                outcomes[place] = outcome
+                if saved:
+                    saved.add(place, outcome)
+                progress.advance()
+    return [outcomes[place] for place in range(len(jobs))]
+
+
+def _numbered(function: Callable[[Any], Any], place: int, job: Any) -> tuple[int, Any]:
+    return place, function(job)
+
+
+def _here(
+    function: Callable[[Any], Any], jobs: list[tuple[int, Any]], workers: int | None, threads: bool
+) -> Iterator[tuple[int, Any]]:
+    from joblib import Parallel, cpu_count, delayed
+
+    count = min(workers or cpu_count(), len(jobs))
+    parallel = Parallel(count, backend="threading" if threads else "loky", return_as="generator_unordered")
+    yield from parallel(delayed(_numbered)(function, *job) for job in jobs)
+
+
+def _on_ray(
+    function: Callable[[Any], Any], jobs: list[tuple[int, Any]], workers: int | None, address: str
+) -> Iterator[tuple[int, Any]]:
+    from joblib import Parallel, delayed
+
+    try:
+        import ray
+        from ray.util.joblib import register_ray
+    except ImportError as error:
+        raise InputError("Running on a cluster needs Ray. Install it: pip install 'playfit[ray]'.") from error
+    with ExitStack() as stack:
+        if not ray.is_initialized():
+            try:
+                ray.init(address=address, logging_level="error", log_to_driver=False)
+            except (ConnectionError, ValueError) as error:
+                raise InputError(
+                    f"No Ray cluster answers at {address}. Check the address. ({error})"
+                ) from error
+            stack.callback(ray.shutdown)
+        register_ray()
+        cores = int(ray.cluster_resources().get("CPU", 0))
+        if not cores:
+            raise InputError(f"The Ray cluster at {address} has no CPUs. Add a worker node.")
+        count = min(workers or cores, cores, len(jobs))
+        parallel = stack.enter_context(Parallel(max(count, 1), backend="ray"))
+        # Ray's backend returns nothing until a whole call is done, so progress is saved between waves.
+        done, size = 0, 2 * count
+        while done < len(jobs):
+            started, wave = time.monotonic(), jobs[done : done + size]
+            yield from parallel(delayed(_numbered)(function, *job) for job in wave)
+            done += len(wave)
+            size *= 2 if time.monotonic() - started < _WAVE_SECONDS else 1
+
+
+class _Progress:
+    """One line on standard error: redrawn in a terminal, and repeated now and then in a log."""
+
+    def __init__(self, label: str, done: int, total: int) -> None:
+        self.label, self.done, self.total = label or "Working", done, total
+        self.terminal = sys.stderr.isatty() or "ipykernel" in sys.modules
+        self.started, self.resumed = time.monotonic(), done
+        self.due, self.shown = self.started + _QUIET_SECONDS, False
+
+    def advance(self) -> None:
+        self.done += 1
+        now = time.monotonic()
+        if now < self.due and not (self.shown and self.done == self.total):
+            return
+        left = (now - self.started) / (self.done - self.resumed) * (self.total - self.done)
+        line = f"{self.label}: {self.done:,} of {self.total:,}, about {timedelta(seconds=round(left))} left"
+        print(f"\r{line}  " if self.terminal else f"{line}\n", end="", file=sys.stderr, flush=True)
+        self.due, self.shown = now + (0.25 if self.terminal else 10), True
+
+    def close(self) -> None:
+        if self.shown and self.terminal:
+            print(file=sys.stderr)
