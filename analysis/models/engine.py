@@ -1,0 +1,172 @@
+"""The loops around a model's rules. `linking` copies this module's functions with each model's rules.
+
+Everything here is scalar Python, so it runs as it stands for a live bot and compiles for all else.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from analysis.arrays import Bools, Floats, Ints
+from analysis.models.model import Setting, Values
+
+# Linking puts each model's own in place of these.
+start: Any = None
+update: Any = None
+choose: Any = None
+PROPORTIONAL = False
+
+# The least weight, which keeps every log-probability finite.
+TINY = 1e-280
+
+
+def begin(state: Floats, parameters: Values, game: Setting, opening: Floats) -> None:
+    for slot in range(len(state)):
+        state[slot] = 0.0
+    start(state, parameters, game)
+    for slot in range(len(opening)):
+        state[slot] += opening[slot]
+
+
+def score(state: Floats, parameters: Values, game: Setting, last: int, scores: Floats) -> None:
+    choose(state, parameters, game, scores)
+    if PROPORTIONAL:
+        for action in range(game.actions):
+            scores[action] += TINY
+    elif last >= 0:
+        scores[last] += parameters.stickiness
+
+
+def weigh(scores: Floats, actions: int, weights: Floats) -> tuple[float, float]:
+    """Fill in weights that are proportional to the probabilities. Returns their sum and the logits' shift."""
+    top, total = scores[0], 0.0
+    for action in range(1, actions):
+        top = max(top, scores[action])
+    for action in range(actions):
+        weights[action] = scores[action] if PROPORTIONAL else math.exp(scores[action] - top)
+        total += weights[action]
+    return total, top
+
+
+def pick(state: Floats, parameters: Values, game: Setting, last: int, luck: float, work: Floats) -> int:
+    """The action on which `luck`, uniform on [0, 1), falls. Leaves the weights in `work`."""
+    score(state, parameters, game, last, work)
+    remaining = luck * weigh(work, game.actions, work)[0]
+    action = 0
+    for earlier in range(game.actions - 1):
+        remaining -= work[earlier]
+        action += remaining >= 0
+    return action
+
+
+def play(
+    states: Floats,
+    records: np.ndarray,
+    openings: Floats,
+    settings: np.ndarray,
+    role: int,
+    fresh: bool,
+    last: Ints,
+    learns: Bools,
+    chosen: Ints,
+    payoffs: Floats,
+    known: Bools,
+    outcomes: Ints,
+    luck: Floats,
+    work: Floats,
+) -> None:
+    """Everyone in one role learns from their last round, or starts afresh, and then picks into `chosen`."""
+    game = settings[role]
+    for person in range(len(states)):
+        state, parameters = states[person], records[person]
+        if fresh:
+            begin(state, parameters, game, openings[person, role])
+            last[person] = -1
+        elif learns[person]:
+            last[person] = chosen[person]
+            update(state, parameters, game, chosen[person], payoffs[person], known[person], outcomes[person])
+        chosen[person] = pick(state, parameters, game, last[person], luck[person], work)
+
+
+def likelihood(
+    edges: Ints,
+    rows: np.ndarray,
+    payoffs: Floats,
+    known: Bools,
+    settings: np.ndarray,
+    subjects: Ints,
+    records: np.ndarray,
+    openings: Floats,
+    states: Floats,
+    work: Floats,
+    values: Floats,
+    gradients: Floats,
+    informations: Floats,
+) -> None:
+    """Add up the log-likelihood, score and Fisher information of one subject for each task.
+
+    `records[task]` holds the parameters, and then one copy for each derivative with one parameter slightly
+    moved. The logits' differences stand for their derivatives, so the caller divides by the step.
+    """
+    copies = records.shape[1]
+    base, weights = work[0], work[copies]
+    for task in range(len(subjects)):
+        value, product, last = 0.0, 1.0, -1
+        for index in range(edges[subjects[task]], edges[subjects[task] + 1]):
+            row = rows[index]
+            game, chosen = settings[row.role], np.int64(row.chosen)
+            if row.fresh:
+                last = -1
+                for copy in range(copies):
+                    begin(states[copy], records[task, copy], game, openings[task, copy, row.role])
+            if row.scored:
+                for copy in range(copies):
+                    score(states[copy], records[task, copy], game, last, work[copy])
+                total, top = weigh(base, game.actions, weights)
+                inverse = 1 / total
+                # Many probabilities share one logarithm, which is the slowest step.
+                if PROPORTIONAL:
+                    product *= weights[chosen] * inverse
+                else:
+                    value += base[chosen] - top
+                    product *= inverse
+                if product < 1e-10:
+                    value, product = value + math.log(product), 1.0
+                _differentiate(
+                    work, copies, game.actions, chosen, inverse, gradients[task], informations[task]
+                )
+            if row.learnt:
+                last = chosen
+                for copy in range(copies):
+                    parameters = records[task, copy]
+                    update(states[copy], parameters, game, chosen, payoffs[index], known[index], row.outcome)
+        values[task] = value + math.log(product)
+
+
+def _differentiate(
+    work: Floats,
+    copies: int,
+    actions: int,
+    chosen: int,
+    inverse: float,
+    gradient: Floats,
+    information: Floats,
+) -> None:
+    """The score is the chosen logit's slope less the mean. The information is the slopes' covariance."""
+    base, weights = work[0], work[copies]
+    for first in range(copies - 1):
+        slopes, mean = work[first + 1], 0.0
+        for action in range(actions):
+            change = slopes[action] - base[action]
+            slopes[action] = min(change / base[action], 1.0) if PROPORTIONAL else change
+            mean += weights[action] * slopes[action]
+        mean *= inverse
+        for action in range(actions):
+            slopes[action] -= mean
+        gradient[first] += slopes[chosen]
+        for second in range(first + 1):
+            covariance = 0.0
+            for action in range(actions):
+                covariance += weights[action] * slopes[action] * work[second + 1, action]
+            information[first, second] += covariance * inverse

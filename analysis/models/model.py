@@ -1,0 +1,90 @@
+"""What a model is: parameters, a starting state, an update and a choice rule.
+
+The three rules are plain functions that change arrays in place:
+
+    start(state, parameters, game)                                    the state begins as zeros
+    update(state, parameters, game, chosen, payoffs, known, outcome)  after each round
+    choose(state, parameters, game, scores)                           one score for each action
+
+`parameters` has an attribute for each parameter. `game` has `actions` and `outcomes` (two counts), and the
+role's `lowest`, `highest`, `mean` and `mean_absolute` payoff. Where `known[j]` is false, `payoffs[j]` holds
+`game.mean`, so no rule can use what the player couldn't know. `outcome` is −1 where they couldn't tell it.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from analysis.arrays import Floats, Ints
+from analysis.errors import InputError
+from analysis.games import Game
+from analysis.models.parameter import Parameter
+
+# These are NumPy records, whose attributes a type checker can't see.
+Values = Any
+Setting = Any
+
+
+def start_at_zero(state: Floats, parameters: Values, game: Setting) -> None:
+    pass
+
+
+def logit(state: Floats, parameters: Values, game: Setting, scores: Floats) -> None:
+    """p_j ∝ exp(λ·A_j), where the attractions A open the state."""
+    for action in range(game.actions):
+        scores[action] = parameters.sensitivity * state[action]
+
+
+def one_for_each_action(game: Setting) -> int:
+    return int(game.actions)
+
+
+class Table(NamedTuple):
+    mixture: Ints  # [parameters], the mixture that each is a share of
+    # From the role, and the [N] last actions, last outcomes and choices, to each choice's parameter or −1.
+    locate: Callable[[int, Ints, Ints, Ints], Ints]
+
+
+class Opening(NamedTuple):
+    """Parameters that depend on the game, and what they add to the front of the starting state."""
+
+    parameters: tuple[Parameter, ...]
+    state: Callable[[Floats], Floats]  # [..., parameters] to [..., roles, width]
+    # For a baseline that is a table of mixtures, and so is fitted by counting.
+    table: "Table | None" = None
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    name: str
+    parameters: tuple[Parameter, ...]
+    update: Callable[..., None]
+    choose: Callable[..., None] = logit
+    start: Callable[..., None] = start_at_zero
+    state_size: Callable[[Setting], int] = one_for_each_action
+    # Scores are logits, unless probabilities are proportional to them.
+    proportional: bool = False
+    needs_forgone: bool = True
+    # What such a player does, in words that a class can follow.
+    description: str = ""
+    # The rule in one line, for a methods paragraph.
+    equation: str = ""
+    citation: str = ""
+    # Parameters of the rule that this model holds constant.
+    held: Mapping[str, float] = field(default_factory=dict)
+    # Simpler models inside this one, by name, and the values that give them.
+    nests: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    # Why the model doesn't suit a game, or "".
+    objection: Callable[[Game], str] | None = None
+    # Baselines alone may look at the game.
+    opening: Callable[[Game], Opening] | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "parameters", tuple(self.parameters))
+        names = [parameter.name for parameter in self.parameters]
+        if len({*names, "stickiness"}) <= len(names) or not all(name.isidentifier() for name in names):
+            raise InputError(
+                f"The parameters of '{self.name}' need distinct one-word names, other than 'stickiness'."
+            )
+        if self.choose is logit and "sensitivity" not in names:
+            raise InputError(f"'{self.name}' chooses by logit, so it needs the parameter SENSITIVITY.")

@@ -1,0 +1,68 @@
+"""A model's parameter: its range, its unit and where a search for it begins."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from analysis.errors import InputError
+from analysis.games import Stakes
+
+
+def unitless(stakes: Stakes) -> float:
+    return 1.0
+
+
+def points(stakes: Stakes) -> float:
+    return stakes.highest - stakes.lowest or 1.0
+
+
+def per_point(stakes: Stakes) -> float:
+    return 1 / points(stakes)
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """It lies between two bounds, above one (`upper` infinite), or anywhere (both infinite).
+
+    `default` and `starts` are multiples of `unit`, so that they suit payoffs of any size.
+    """
+
+    name: str
+    lower: float = 0.0
+    upper: float = 1.0
+    default: float = 0.5
+    symbol: str = ""
+    starts: tuple[float, ...] = ()
+    unit: Callable[[Stakes], float] = unitless
+    excludes_lower: bool = False
+    excludes_upper: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.lower <= self.default <= self.upper or self.lower == self.upper:
+            raise InputError(f"The default of '{self.name}' must lie in its range, {self.range}.")
+        if math.isinf(self.lower) and not math.isinf(self.upper):
+            raise InputError(f"'{self.name}' has only an upper bound. Use its negative as the parameter.")
+
+    @property
+    def range(self) -> str:
+        opens = "(" if self.excludes_lower or math.isinf(self.lower) else "["
+        closes = ")" if self.excludes_upper or math.isinf(self.upper) else "]"
+        return f"{opens}{self.lower:g}, {self.upper:g}{closes}"
+
+    def check(self, value: float) -> float:
+        excluded = (self.excludes_lower and value == self.lower) or (
+            self.excludes_upper and value == self.upper
+        )
+        # An infinite sensitivity is the exact best reply.
+        endless = math.isinf(value) and self.unit is not per_point
+        if excluded or endless or not self.lower <= value <= self.upper:
+            raise InputError(f"'{self.name}' must lie in {self.range}, not {value:g}.")
+        return value
+
+    def around(self, default: float, *starts: float) -> "Parameter":
+        return replace(self, default=default, starts=starts)
+
+
+SENSITIVITY = Parameter("sensitivity", 0, math.inf, 3, "λ", starts=(0.3, 3, 20), unit=per_point)
+STICKINESS = Parameter("stickiness", -math.inf, math.inf, 0, "ω")
+TREMBLE = Parameter("tremble", 0, 1, 0.1, "τ", starts=(0.1, 0.7), excludes_lower=True)

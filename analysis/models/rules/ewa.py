@@ -1,0 +1,69 @@
+"""Experience-weighted attraction, with retention φ, imagination δ and cumulation κ.
+
+N′ = φ(1−κ)·N + 1 and A_j ← (φ·N·A_j + w_j·(π_j − π_min))/N′, with w_c = 1 and w_j = δ otherwise.
+The state is the attractions A, which start at 0, and then the experience N, which starts at 1.
+"""
+
+from dataclasses import replace
+
+from analysis.arrays import Bools, Floats
+from analysis.models.model import Model, Setting, Values
+from analysis.models.parameter import SENSITIVITY, Parameter
+
+RETENTION = Parameter("retention", 0, 1, 0.8, "φ", starts=(0.8, 0.3, 0.97))
+
+
+def start(state: Floats, parameters: Values, game: Setting) -> None:
+    state[game.actions] = 1.0
+
+
+def age(state: Floats, game: Setting, retention: float, cumulation: float) -> tuple[float, float]:
+    """Advance N. Returns the weights of an old attraction and of a new reinforcement."""
+    before = state[game.actions]
+    state[game.actions] = retention * (1 - cumulation) * before + 1
+    new = 1 / state[game.actions]
+    return retention * before * new, new
+
+
+def update(
+    state: Floats, parameters: Values, game: Setting, chosen: int, payoffs: Floats, known: Bools, outcome: int
+) -> None:
+    old, new = age(state, game, parameters.retention, parameters.cumulation)
+    for action in range(game.actions):
+        weight = 1.0 if action == chosen else parameters.imagination
+        state[action] = old * state[action] + new * weight * (payoffs[action] - game.lowest)
+
+
+EWA = Model(
+    "ewa",
+    (
+        SENSITIVITY,
+        RETENTION,
+        Parameter("imagination", 0, 1, 0.5, "δ", starts=(0.5, 0.05, 0.95)),
+        Parameter("cumulation", 0, 1, 0.5, "κ", starts=(0.9, 0.05)),
+    ),
+    update,
+    start=start,
+    state_size=lambda game: game.actions + 1,
+    description="repeats what paid, and gives some weight to what would have paid",
+    equation=(
+        "N′ = φ(1−κ)·N + 1; A_j ← (φ·N·A_j + w_j·(π_j − π_min))/N′, with w_c = 1 and w_j = δ otherwise; "
+        "p_j ∝ exp(λ·A_j)"
+    ),
+    citation="Camerer and Ho (1999)",
+    nests={
+        "multiplicative_weights": {"retention": 1, "imagination": 1, "cumulation": 1},
+        "recency": {"imagination": 1, "cumulation": 1},
+        "fictitious_play": {"imagination": 1, "cumulation": 0},
+    },
+)
+FICTITIOUS_PLAY = replace(
+    EWA,
+    name="fictitious_play",
+    parameters=(SENSITIVITY, replace(RETENTION, default=1), *EWA.parameters[2:]),
+    held=EWA.nests["fictitious_play"],
+    nests={},
+    description="replies to what the others have tended to do",
+    equation="N′ = φ·N + 1; A_j ← (φ·N·A_j + π_j − π_min)/N′; p_j ∝ exp(λ·A_j)",
+    citation="",
+)

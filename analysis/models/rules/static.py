@@ -1,0 +1,97 @@
+"""Baselines that never learn: uniform play, a fixed mix, Nash with a tremble, and logit QRE."""
+
+import math
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from analysis import theory
+from analysis.arrays import Bools, Floats
+from analysis.games import Game
+from analysis.models.model import Model, Opening, Setting, Table, Values
+from analysis.models.openings import action_places, by_role, label
+from analysis.models.parameter import SENSITIVITY, TREMBLE, Parameter, per_point
+from analysis.models.rules.reinforcement import choose
+
+# The equilibrium is picked by its number, counting from 1. Fits try each in turn.
+EQUILIBRIUM = "equilibrium"
+
+
+def ignore(
+    state: Floats, parameters: Values, game: Setting, chosen: int, payoffs: Floats, known: Bools, outcome: int
+) -> None:
+    pass
+
+
+def weights(game: Game) -> Opening:
+    places = action_places(game)
+    names = (label(game, role, game.actions[role][action]) for role, action in places)
+    parameters = tuple(Parameter(name, 0, math.inf, 1) for name in names)
+    roles = np.array([role for role, _ in places])
+    table = Table(roles, lambda role, last, outcome, chosen: np.searchsorted(roles, role) + chosen)
+    return Opening(parameters, lambda values: by_role(game, places, values), table)
+
+
+@lru_cache(maxsize=16)
+def trembling_nash(game: Game) -> Opening:
+    places = action_places(game)
+    profiles = theory.equilibrium_mixtures(game)
+    mixtures = np.array([[profile[role][action] for role, action in places] for profile in profiles])
+    uniform = np.array([1 / len(game.actions[role]) for role, _ in places])
+
+    def state(values: Floats) -> Floats:
+        tremble, number = values[..., :1], values[..., 1].astype(int)
+        return by_role(game, places, (1 - tremble) * mixtures[number - 1] + tremble * uniform)
+
+    return Opening((TREMBLE, Parameter(EQUILIBRIUM, 1, len(profiles) + 1, 1, excludes_upper=True)), state)
+
+
+@lru_cache(maxsize=16)
+def quantal_response(game: Game) -> Opening:
+    """Following the branch is slow, so it is done once on a fine grid and then interpolated."""
+    places = action_places(game)
+    unit = np.mean([per_point(game.stakes[role]) for role in game.learning_roles])
+    grid = unit * np.concatenate([[0], np.geomspace(1e-3, 1e4, 2000)])
+    mixtures = theory.logit_qre(game, grid)
+    logs = [np.log(np.maximum(mixtures[role][:, action], 1e-280)) for role, action in places]
+
+    def state(values: Floats) -> Floats:
+        shares = np.concatenate([np.interp(values, grid, column) for column in logs], axis=-1)
+        return by_role(game, places, np.exp(shares))
+
+    return Opening((SENSITIVITY,), state)
+
+
+UNIFORM = Model(
+    "uniform",
+    (),
+    ignore,
+    choose,
+    proportional=True,
+    needs_forgone=False,
+    description="picks at random",
+    equation="p_j = 1/K",
+)
+FIXED_MIX = replace(
+    UNIFORM,
+    name="fixed_mix",
+    opening=weights,
+    description="has favourites, and never changes them",
+    equation="p_j is the same in every round",
+)
+NASH = replace(
+    UNIFORM,
+    name="nash",
+    opening=trembling_nash,
+    description="plays an equilibrium from the start, with occasional slips",
+    equation="p_j = (1−τ)·σ_j + τ/K, for the Nash equilibrium σ that fits best",
+)
+QRE = replace(
+    UNIFORM,
+    name="qre",
+    opening=quantal_response,
+    description="leans toward the better replies to others who do the same, from the start",
+    equation="p_j ∝ exp(λ·E[π_j]), with the others playing p too",
+    citation="McKelvey and Palfrey (1995)",
+)

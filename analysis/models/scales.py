@@ -1,0 +1,77 @@
+"""The scales on which parameters are searched for, and on which they vary between people.
+
+| Range       | Search scale                           | Population scale (the link) |
+|-------------|----------------------------------------|-----------------------------|
+| two bounds  | linear; log if the lower is excluded   | log-odds                    |
+| above one   | log                                    | log                         |
+| anywhere    | linear                                 | linear                      |
+
+Both are free of the payoffs' units. The last axis of every array runs over the parameters.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from analysis.arrays import Floats
+from analysis.games import Stakes
+from analysis.models.parameter import Parameter
+
+# How near a search comes to an excluded bound, and how far it goes toward an infinite one.
+NEAREST = 1e-7
+FURTHEST_LOG = 1e10
+FURTHEST_LINEAR = 1e3
+
+
+class Scales:
+    def __init__(self, parameters: Sequence[Parameter], stakes: Stakes) -> None:
+        def column(name: str, kind: type) -> np.ndarray:
+            return np.array([getattr(parameter, name) for parameter in parameters], dtype=kind)
+
+        lower, upper = column("lower", float), column("upper", float)
+        self.bounded, self.free = np.isfinite(upper), np.isinf(lower)
+        self.logged = ~self.free & (~self.bounded | column("excludes_lower", bool))
+        self.units = np.array([parameter.unit(stakes) for parameter in parameters])
+        self._origin = np.where(self.free, 0.0, lower)
+        self._width = np.where(self.bounded, upper - lower, self.units)
+
+        floor = np.where(self.bounded, np.log(NEAREST), -np.log(FURTHEST_LOG))
+        self.lowest = np.where(self.free, -FURTHEST_LINEAR, np.where(self.logged, floor, 0.0))
+        ceiling = np.where(self.logged, 0.0, 1.0) - NEAREST * column("excludes_upper", bool)
+        endless = np.where(self.free, FURTHEST_LINEAR, np.log(FURTHEST_LOG))
+        self.highest = np.where(self.bounded, ceiling, endless)
+
+    def from_search(self, point: Floats) -> Floats:
+        return self._origin + self._width * self._share(point)
+
+    def to_search(self, values: Floats) -> Floats:
+        return np.clip(self._from_share((values - self._origin) / self._width), self.lowest, self.highest)
+
+    def from_link(self, link: Floats) -> Floats:
+        odds = np.exp(np.clip(link, -200, 200))
+        share = np.where(self.free, link, odds / (1 + odds * self.bounded))
+        return self._origin + self._width * share
+
+    def link_of(self, point: Floats) -> Floats:
+        """The link of a point on the search scale. It is infinite on a bound."""
+        share = self._share(point)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return np.where(self.bounded, np.log(share / (1 - share)), point)
+
+    def slopes(self, point: Floats) -> tuple[Floats, Floats]:
+        """The derivative of the search scale by the link, and the derivative of that by the search scale."""
+        share = self._share(point)
+        first = np.where(self.logged, 1 - share, share * (1 - share))
+        second = np.where(self.logged, -share, 1 - 2 * share)
+        return np.where(self.bounded, first, 1.0), np.where(self.bounded, second, 0.0)
+
+    def inside(self, margin: float) -> tuple[Floats, Floats]:
+        """The search's limits, kept this far from where the link is infinite."""
+        lowest = np.where(self.bounded & ~self.logged, margin, self.lowest)
+        return lowest, np.where(self.bounded, self._from_share(np.array(1 - margin)), self.highest)
+
+    def _share(self, point: Floats) -> Floats:
+        return np.exp(point, out=np.array(point, dtype=float), where=self.logged)
+
+    def _from_share(self, share: Floats) -> Floats:
+        return np.where(self.logged, np.log(np.maximum(share, 1e-300)), share)

@@ -1,0 +1,82 @@
+"""Simulated sessions as a choices table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from analysis.data import Choices
+from analysis.data.play import SOURCES, Play
+from analysis.games import FEEDBACKS
+from analysis.games import spec as keys
+from analysis.games.catalogue import GameSource, get_game
+from analysis.models import ModelSource
+from analysis.simulation.design import Design
+from analysis.simulation.sessions import Sessions, play_sessions
+
+
+def simulate(
+    game: GameSource | Design,
+    model: ModelSource | Sequence[ModelSource],
+    players: int | None = None,
+    rounds: int | None = None,
+    seed: int | np.random.Generator = 0,
+    *,
+    matching: str | None = None,
+    feedback: str | None = None,
+    cohort_size: int | None = None,
+    blocks: int | None = None,
+    timeouts: float = 0.0,
+) -> Choices:
+    """Play a game or a design with one model, or with one for each role. By default, one cohort plays."""
+    given = {
+        "rounds": rounds,
+        "matching": matching,
+        "feedback": feedback,
+        "cohort_size": cohort_size,
+        "blocks": blocks,
+    }
+    changes: dict = {name: value for name, value in given.items() if value is not None}
+    design = replace(game, **changes) if isinstance(game, Design) else Design(get_game(game), **changes)
+    players = design.cohort_size if players is None else keys.whole(players, "players", 1, 10_000_000)
+    if cohort_size is None and not isinstance(game, Design):
+        design = _dividing(design, players)
+    # As in the lab, computers fill a short cohort. Their rows are left out.
+    cohorts = -(-players // design.cohort_size)
+    play = as_play(play_sessions(design, model, cohorts, np.random.default_rng(seed), timeouts))
+    return Choices.of(play if players == len(play.subjects) else play.select(play.subject < players))
+
+
+def _dividing(design: Design, players: int) -> Design:
+    """Strangers who are too few for a cohort of the default size meet only each other."""
+    if design.matching == "strangers" and players < design.cohort_size and players % design.game.players == 0:
+        return replace(design, cohort_size=players)
+    return design
+
+
+def as_play(sessions: Sessions) -> Play:
+    """The sessions as the rows that analyses read."""
+    design = sessions.design
+    total, people = sessions.move.shape
+    rows = total * people
+    subject, time = np.divmod(np.arange(rows), total)
+    timed_out = sessions.timed_out.T.reshape(rows)
+    return Play(
+        game=design.game,
+        subjects=pd.DataFrame({"session": "simulated", "subject": np.arange(1, people + 1).astype(str)}),
+        treatments=("",),
+        cohorts=tuple(str(number + 1) for number in range(people // design.cohort_size)),
+        cohort_basis="cohort",
+        subject=subject,
+        cohort=subject // design.cohort_size,
+        treatment=np.zeros(rows, dtype=np.int64),
+        block=time // design.rounds,
+        round=time % design.rounds + 1,
+        role=sessions.role[subject],
+        action=np.where(timed_out, -1, sessions.move.T.reshape(rows)).astype(np.int64),
+        others=sessions.others.swapaxes(0, 1).reshape(rows, design.game.players - 1).astype(np.int64),
+        chance=sessions.chance.swapaxes(0, 1).reshape(rows, design.game.draws),
+        feedback=np.full(rows, FEEDBACKS.index(design.feedback)),
+        source=np.where(timed_out, SOURCES.index("timeout"), SOURCES.index("bot")),
+    )
