@@ -12,6 +12,7 @@ _MODULES = {
     "anarchy": ["price_of_anarchy"],
     "bimatrix": ["nash_equilibria", "zero_sum_value"],
     "correlated": ["correlated_equilibria", "distance_from_cce"],
+    "joint": ["match_scores"],
     "lemons": ["lemons_benchmarks", "seller_markups"],
     "nash": ["equilibrium_mixtures", "pure_equilibria"],
     "nonatomic": ["nonatomic_flows"],
@@ -22,7 +23,6 @@ _MODULES = {
     "regret": ["cce_gap", "regret_bound", "regret_paths", "regrets"],
     "smoothness": ["best_smoothness", "cost_against_bound"],
     "solver": ["solve"],
-    "welfare": ["match_scores"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 __all__ = list(_HOMES)

@@ -67,7 +67,8 @@ def zero_sum_value(game: Game) -> float | None:
     weights = minimise(
         np.ones(len(first)), A_ub=-1 - (first.T - first.min()) / scale, b_ub=-np.ones(first.shape[1])
     )
-    return float((weights @ first).min() / weights.sum())
+    value = float((weights @ first).min() / weights.sum())
+    return value if abs(value) > TOLERANCE * scale else 0.0
 
 
 def _undominated(first: Floats, second: Floats) -> tuple[Bools, Bools]:
@@ -78,7 +79,7 @@ def _undominated(first: Floats, second: Floats) -> tuple[Bools, Bools]:
         changed = False
         for seat, table in enumerate((first, second)):
             left = table[kept[seat]][:, kept[1 - seat]]
-            beaten = (left[:, None] + TOLERANCE < left).all(axis=2).any(axis=1)
+            beaten = (left - left[:, None]).min(axis=2).max(axis=1) > TOLERANCE
             kept[seat][np.flatnonzero(kept[seat])[beaten]] = False
             changed |= bool(beaten.any())
     return kept[0], kept[1]

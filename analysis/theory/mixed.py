@@ -58,7 +58,7 @@ def _by_mean_loads(game: Congestion, role: int) -> Expectation:
     def expectation(mixtures: Sequence[Floats]) -> Floats:
         rivals = np.bincount(game.other_roles(role), minlength=len(game.roles))
         loads = sum(n * mixture @ uses for n, mixture, uses in zip(rivals, mixtures, game.uses, strict=True))
-        return game.reward - game.delays(loads + 1) @ game.uses[role].T
+        return game.reward - game.delays(np.asarray(loads) + 1) @ game.uses[role].T
 
     return expectation
 

@@ -42,7 +42,7 @@ def equilibrium_mixtures(game: Game) -> list[Profile]:
         return [(bids, asks) for (bids,) in equilibrium_mixtures(buyers_game)]
     if game.players == 2:
         pairs = nash_equilibria(game)
-        return pairs if len(game.roles) == 2 else [pair[:1] for pair in pairs if np.allclose(*pair)]
+        return pairs if len(game.roles) == 2 else [(own,) for own, other in pairs if np.allclose(own, other)]
     found = _pure_and_alike(game)
     if game.players == 1:
         return found

@@ -1,0 +1,140 @@
+"""What `solve` returns, as data. A part is None where it doesn't apply, or where `unsolved` says why not."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from analysis.arrays import Floats, Ints
+from analysis.games import Game
+from analysis.games.crowds import tally
+from analysis.results import Result, Section
+from analysis.theory.anarchy import Anarchy
+from analysis.theory.correlated import Distribution
+from analysis.theory.mixed import Profile
+from analysis.theory.nonatomic import Flow, Flows
+from analysis.theory.observed import Measures
+from analysis.theory.profiles import counts_by_name
+from analysis.theory.smoothness import Smoothness
+from analysis.theory.solution_text import solution_sections
+from analysis.theory.welfare import score_name
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Solution(Result):
+    game: Game
+    sensitivities: list[float]
+    qre: list[Floats] | None  # for each role, [sensitivities, K]
+    unsolved: tuple[str, ...]
+    nash: list[Profile] | None = None  # with one or two players: a mixture for each seat
+    value: float | None = None
+    pure: Ints | None = None  # with more players: [equilibria, players]
+    alike: list[Profile] | None = None  # with more players: a mixture for each role
+    anarchy: Anarchy | None = None
+    smoothness: Smoothness | None = None
+    nonatomic: Flows | None = None
+    doubled: Flow | None = None  # the non-atomic optimum for twice the traffic
+    benchmarks: dict[str, float] | None = None
+    observed: Measures | None = None
+
+    @property
+    def logit(self) -> list[tuple[float, Profile]]:
+        """Each sensitivity with its quantal response equilibrium."""
+        return list(zip(self.sensitivities, zip(*self.qre, strict=True), strict=True)) if self.qre else []
+
+    @property
+    def equilibria(self) -> pd.DataFrame:
+        """A row for each equilibrium, role and action used, with the expected number of `players` on it."""
+        game = self.game
+        found = [list(zip(game.seats, profile, strict=True)) for profile in self.nash or []]
+        for moves in [] if self.pure is None else self.pure:
+            own = [moves[None, [seat == role for seat in game.seats]] for role in range(len(game.roles))]
+            found.append([(role, tally(own[role], size)[0]) for role, size in enumerate(game.sizes)])
+        rows = [
+            (number, game.roles[role], action, float(players))
+            for number, parts in enumerate(found, 1)
+            for role, amounts in parts
+            for action, players in zip(game.actions[role], amounts, strict=True)
+            if players
+        ]
+        table = pd.DataFrame(rows, columns=["equilibrium", "role", "action", "players"])
+        return table.groupby(["equilibrium", "role", "action"], sort=False, as_index=False).sum()
+
+    def sections(self) -> list[Section]:
+        return solution_sections(self) + (self.observed.sections() if self.observed else [])
+
+    def to_dict(self) -> dict[str, Any]:
+        game = self.game
+        parts: dict[str, Any] = {
+            "game": game.title,
+            "roles": game.roles,
+            "actions": game.actions,
+            "nash": self.nash,
+            "value": self.value,
+            "pure_nash": None if self.pure is None else [counts_by_name(game, moves) for moves in self.pure],
+            "role_symmetric_nash": self.alike,
+            **self._anarchy(),
+            "smoothness": self.smoothness and self._smoothness(self.smoothness),
+            "nonatomic": self.nonatomic and self._nonatomic(self.nonatomic),
+            "benchmarks": self.benchmarks,
+            "qre": [
+                {"sensitivity": sensitivity, "mixtures": mixtures} for sensitivity, mixtures in self.logit
+            ]
+            or None,
+            "observed": self.observed and self.observed.to_dict(),
+            "unsolved": self.unsolved,
+        }
+        return {key: part for key, part in parts.items() if part is not None}
+
+    def _anarchy(self) -> dict[str, Any]:
+        if not (anarchy := self.anarchy):
+            return {}
+        parts: dict[str, Any] = {
+            "score": score_name(self.game),
+            "optimum": anarchy.optimum,
+            "best": anarchy.best,
+            "worst": anarchy.worst,
+            "price_of_anarchy": anarchy.prices,
+            "mixed_is_exact": anarchy.mixed_is_exact,
+        }
+        for kind, extremes in anarchy.distributions.items():
+            key = "correlated" if kind == "correlated" else "coarse_correlated"
+            parts[key] = {end: self._distribution(one) for end, one in extremes._asdict().items()}
+        return parts
+
+    def _distribution(self, distribution: Distribution) -> dict[str, Any]:
+        pairs = zip(distribution.chances, distribution.moves, strict=True)
+        profiles = [{"chance": chance, "counts": counts_by_name(self.game, moves)} for chance, moves in pairs]
+        return {"score": distribution.score, "profiles": profiles}
+
+    def _smoothness(self, smoothness: Smoothness) -> dict[str, Any]:
+        return {
+            "lambda": smoothness.lambda_,
+            "mu": smoothness.mu,
+            "price_of_anarchy": smoothness.price,
+            "optimum": counts_by_name(self.game, smoothness.moves),
+            "every_optimum_tried": smoothness.every_optimum_tried,
+        }
+
+    def _nonatomic(self, flows: Flows) -> dict[str, Any]:
+        return {
+            "equilibrium": flows.equilibrium._asdict(),
+            "optimum": flows.optimum._asdict(),
+            "optimum_for_double_traffic": self.doubled and self.doubled._asdict(),
+            "price_of_anarchy": flows.price_of_anarchy,
+        }
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Solutions(Result):
+    """One solution for each game of a choices table."""
+
+    solutions: tuple[Solution, ...]
+
+    def sections(self) -> list[Section]:
+        return [section for solution in self.solutions for section in solution.sections()]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"games": [solution.to_dict() for solution in self.solutions]}
