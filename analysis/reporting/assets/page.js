@@ -1,0 +1,36 @@
+// Present: one finding a screen, stepped through with the arrow keys or a clicker.
+(() => {
+  const root = document.documentElement;
+  const button = document.getElementById("present");
+  const slides = () => [...document.querySelectorAll(".slide")];
+  const presenting = () => root.classList.contains("presenting");
+  const current = () => Math.max(0, slides().findIndex((slide) => slide.getBoundingClientRect().bottom > innerHeight / 3));
+  const steps = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, " ": 1, ArrowLeft: -1, ArrowUp: -1, PageUp: -1 };
+
+  function present(on) {
+    const place = current();
+    root.classList.toggle("presenting", on);
+    button.setAttribute("aria-pressed", on);
+    button.textContent = on ? "Leave" : "Present";
+    slides()[place]?.scrollIntoView();
+  }
+
+  button.hidden = false;
+  button.addEventListener("click", () => {
+    present(!presenting());
+    button.blur();
+    // Where a browser refuses the full screen, the slides fill its window.
+    if (presenting()) root.requestFullscreen?.().catch(() => {});
+    else if (document.fullscreenElement) document.exitFullscreen();
+  });
+  document.addEventListener("fullscreenchange", () => {
+    if (!document.fullscreenElement && presenting()) present(false);
+  });
+  document.addEventListener("keydown", (event) => {
+    if (!presenting() || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.key === "Escape") present(false);
+    if (!(event.key in steps)) return;
+    event.preventDefault();
+    slides()[current() + steps[event.key]]?.scrollIntoView();
+  });
+})();

@@ -1,0 +1,72 @@
+"""Which exhibits a game gets, and in what order."""
+
+from collections.abc import Sequence
+
+from analysis.games import Auction, Congestion, Hotelling, Lemons
+from analysis.reporting.equilibria import Equilibrium, equilibria_of
+from analysis.reporting.parts import Chapter, Exhibit, Topic
+from analysis.reporting.record import Record
+from analysis.reporting.topics import (
+    auctions,
+    bounds,
+    cohorts,
+    coordination,
+    cycles,
+    earnings,
+    joint,
+    lemons,
+    paths,
+    regret,
+)
+from analysis.reporting.wording import count
+
+
+def describe(record: Record) -> list[Topic]:
+    """All that can be said without fitting a model."""
+    if not record.players:
+        return []
+    equilibria = equilibria_of(record.game)
+    topics = [
+        Topic("How play went", _play(record, equilibria)),
+        _family(record, equilibria),
+        Topic("Earnings and regret", [*earnings.earnings(record, equilibria), *regret.regret(record)]),
+    ]
+    return [topic for topic in topics if topic.exhibits]
+
+
+def lemons_together(records: Sequence[Record]) -> list[Chapter]:
+    """A chapter that compares the treatments, where they are spread over several games."""
+    markets = [record for record in records if isinstance(record.game, Lemons)]
+    arms = lemons.arms_of(markets)
+    if len(markets) < 2 or not arms:
+        return []
+    topic = Topic("The treatments", [*lemons.bids(arms), *lemons.trade(arms)])
+    title = "Buyer and seller: all treatments"
+    return [Chapter(title, count(len(arms), "treatment"), topic.exhibits[0].text, [topic])]
+
+
+def _play(record: Record, equilibria: list[Equilibrium]) -> list[Exhibit]:
+    if isinstance(record.game, Lemons):
+        return [*lemons.bids(lemons.arms_of([record])), *cohorts.by_cohort(record, equilibria)]
+    return [
+        exhibit
+        for make in (paths.by_round, cohorts.by_cohort, paths.by_treatment)
+        for exhibit in make(record, equilibria)
+    ]
+
+
+def _family(record: Record, equilibria: list[Equilibrium]) -> Topic:
+    game = record.game
+    if isinstance(game, Lemons):
+        return Topic("The market", [*lemons.trade(lemons.arms_of([record])), *lemons.markups(record)])
+    if isinstance(game, Congestion):
+        return Topic("The price of anarchy", bounds.travel_time(record, equilibria))
+    if isinstance(game, Hotelling):
+        return Topic("The guarantee", bounds.guarantee(record, game))
+    if isinstance(game, Auction):
+        return Topic("Values from bids", auctions.values(record))
+    if (meeting := coordination.meeting_payoffs(game)) is not None:
+        return Topic("Coordination", coordination.coordination(record, meeting))
+    if order := cycles.cycle_order(game):
+        return Topic("Cycles", [*cycles.cycles(record, order), *joint.joint_play(record)])
+    return Topic("Joint play", joint.joint_play(record))

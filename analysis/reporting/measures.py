@@ -1,0 +1,86 @@
+"""What to follow over the rounds of a game: the shares of its actions, or their mean where they are amounts."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from analysis.arrays import Floats
+from analysis.data.play import Play
+from analysis.games import Game
+from analysis.reporting.record import Record
+from analysis.reporting.wording import number, share
+
+_AMOUNTS = {"minimum_effort": "effort", "lemons": "bid", "lemons_human_seller": "price", "auction": "bid"}
+MOST_LINES = 7
+MOST_PANELS = 4
+
+
+class Measure(NamedTuple):
+    """One line: the mean, over a role's choices, of a number for each action."""
+
+    label: str
+    role: int
+    scores: Floats  # [K]
+
+    def of(self, play: Play) -> Floats:
+        """[N], with NaN for other roles' rows and for rows without a choice."""
+        rows = (play.role == self.role) & (play.action >= 0)
+        return np.where(rows, self.scores[np.where(rows, play.action, 0)], np.nan)
+
+
+class Panel(NamedTuple):
+    """The lines that share a figure. `role` is named where each role has a figure of its own."""
+
+    measures: list[Measure]
+    amount: str = ""
+    role: str = ""
+
+    @property
+    def axis_label(self) -> str:
+        return f"Mean {self.amount}" if self.amount else "Share of choices"
+
+    def say(self, value: float) -> str:
+        return number(value) if self.amount else share(value)
+
+
+def amount_of(game: Game) -> str:
+    """What the actions are amounts of, or "" if they are only names."""
+    if game.kind in _AMOUNTS:
+        return _AMOUNTS[game.kind]
+    # A few actions named by digits are as likely to be labels.
+    numbered = all(len(own) > 4 and all(map(str.isdecimal, own)) for own in game.actions)
+    return "choice" if game.kind == "matrix" and numbered else ""
+
+
+def amounts(game: Game, role: int) -> Floats:
+    return np.array(game.actions[role], dtype=float)
+
+
+def panels_of(record: Record) -> list[Panel]:
+    game, roles = record.game, record.roles
+    several = len(game.roles) > 1
+    if amount := amount_of(game):
+        lines = [Measure(game.roles[role] if several else "all", role, amounts(game, role)) for role in roles]
+        return [Panel(lines[:MOST_LINES], amount)]
+    if all(len(game.actions[role]) == 2 for role in roles):
+        names = [game.actions[role][0] + f" ({game.roles[role]})" * several for role in roles]
+        lines = [Measure(name, role, np.array([1.0, 0.0])) for name, role in zip(names, roles, strict=True)]
+        return [Panel(lines[:MOST_LINES])]
+    return [
+        Panel(
+            [_share_of(game, role, action) for action in commonest(record, role)],
+            role=game.roles[role] * several,
+        )
+        for role in roles[:MOST_PANELS]
+    ]
+
+
+def commonest(record: Record, role: int) -> list[int]:
+    """As many of a role's actions as one figure can tell apart, in the game's order."""
+    chosen = record.play.action[record.counted & (record.play.role == role)]
+    counts = np.bincount(chosen, minlength=len(record.game.actions[role]))
+    return sorted(np.argsort(-counts, kind="stable")[:MOST_LINES].tolist())
+
+
+def _share_of(game: Game, role: int, action: int) -> Measure:
+    return Measure(game.actions[role][action], role, np.eye(len(game.actions[role]))[action])

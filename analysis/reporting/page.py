@@ -1,0 +1,87 @@
+"""The report as one HTML page that needs nothing else."""
+
+import re
+from collections.abc import Mapping, Sequence
+from html import escape
+from pathlib import Path
+from string import Template
+
+from analysis.reporting.parts import SCRIPTS, Chapter, Exhibit, Methods, Topic
+
+_ASSETS = Path(__file__).parent / "assets"
+
+
+def document(title: str, body: str, script: str = "") -> str:
+    frame, css, own_script = ((_ASSETS / f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js"))
+    return Template(frame).substitute(title=escape(title), css=css, body=body, script=own_script + script)
+
+
+def body(chapters: Sequence[Chapter], provenance: Mapping[str, str]) -> str:
+    numbered = list(enumerate(chapters, 1))
+    if len(chapters) == 1:
+        links = [(f"topic-1-{place}", topic.title) for place, topic in enumerate(chapters[0].topics, 1)]
+    else:
+        links = [(f"game-{number}", chapter.title) for number, chapter in numbered]
+    menu = "".join(f'<a href="#{anchor}">{escape(title)}</a>' for anchor, title in links)
+    facts = "".join(f"<dt>{escape(key)}</dt><dd>{escape(value)}</dd>" for key, value in provenance.items())
+    return (
+        f'<nav aria-label="Contents">{menu}</nav>'
+        + "".join(_chapter(number, chapter) for number, chapter in numbered)
+        + f"<footer><h2>How to make this report again</h2><dl>{facts}</dl></footer>"
+    )
+
+
+def notice(title: str, text: str) -> str:
+    """A body for when there is nothing to show."""
+    return f'<header class="slide"><h1>{escape(title)}</h1><p class="verdict">{escape(text)}</p></header>'
+
+
+def _chapter(number: int, chapter: Chapter) -> str:
+    headlines = [exhibit.headline for exhibit in chapter.exhibits if exhibit.headline]
+    tiles = "".join(f"<li><b>{escape(value)}</b>{escape(label)}</li>" for value, label in headlines)
+    topics = "".join(_topic(f"topic-{number}-{n}", topic) for n, topic in enumerate(chapter.topics, 1))
+    return (
+        f'<article id="game-{number}"><header class="slide"><h1>{escape(chapter.title)}</h1>'
+        f'<p class="outline">{escape(chapter.subtitle)}</p><p class="verdict">{escape(chapter.verdict)}</p>'
+        f'<ul class="tiles">{tiles}</ul></header>{topics}{_methods(chapter.methods)}</article>'
+    )
+
+
+def _topic(anchor: str, topic: Topic) -> str:
+    cards = "".join(map(_card, topic.exhibits))
+    return f'<section id="{anchor}"><h2>{escape(topic.title)}</h2><div class="cards">{cards}</div></section>'
+
+
+def _card(exhibit: Exhibit) -> str:
+    from analysis.reporting.style import to_svg
+
+    shown = ""
+    if exhibit.figure is not None:
+        shown = to_svg(exhibit.figure, f"{exhibit.title}. {exhibit.text}")
+    elif exhibit.table is not None:
+        shown = exhibit.table.to_html(index=False, border=0, escape=True, justify="unset")
+    note = f'<p class="note">{escape(exhibit.note)}</p>' if exhibit.note else ""
+    wide = " wide" if exhibit.table is not None and len(exhibit.table.columns) > 4 else ""
+    return (
+        f'<figure class="slide{wide}" data-name="{exhibit.name}"><figcaption><h3>{escape(exhibit.title)}</h3>'
+        f'<p>{escape(exhibit.text)}</p></figcaption><div class="shown">{shown}</div>{note}</figure>'
+    )
+
+
+def _methods(methods: Methods | None) -> str:
+    if methods is None:
+        return ""
+    equations = "".join(
+        f"<dt>{escape(name)}</dt><dd>{SCRIPTS.sub(_script, escape(formula))}</dd>"
+        for name, formula in methods.equations
+    )
+    references = "".join(f"<li>{escape(reference)}</li>" for reference in methods.references)
+    return (
+        f'<section class="methods"><h2>Methods</h2><p>{escape(methods.paragraph)}</p>'
+        f"<dl>{equations}</dl><h3>References</h3><ul>{references}</ul></section>"
+    )
+
+
+def _script(found: re.Match[str]) -> str:
+    tag = "sub" if found["mark"] == "_" else "sup"
+    return f"<{tag}>{found['braced'] or found['bare']}</{tag}>"

@@ -1,0 +1,87 @@
+"""What a report is made of. Every string here is plain text; each output format escapes it."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+# Subscripts and superscripts in a formula, such as A_j, π_min and α^{t−1}.
+SCRIPTS = re.compile(r"(?P<mark>[_^])(?:\{(?P<braced>[^}]+)\}|(?P<bare>[A-Za-z0-9]+))")
+
+
+class Headline(NamedTuple):
+    """A number for the top of the page."""
+
+    value: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """A finding in words, with a figure or a table that shows it.
+
+    `table` is ready to print, and names nobody. `data` holds the unrounded numbers for the CSV file, and
+    `facts` the few that go into the JSON output.
+    """
+
+    name: str
+    title: str
+    text: str
+    figure: Figure | None = None
+    table: pd.DataFrame | None = None
+    data: pd.DataFrame | None = None
+    note: str = ""  # how to read it, in smaller type
+    headline: Headline | None = None
+    facts: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def numbers(self) -> pd.DataFrame | None:
+        return self.table if self.data is None else self.data
+
+
+class Topic(NamedTuple):
+    title: str
+    exhibits: Sequence[Exhibit]
+
+
+class Methods(NamedTuple):
+    paragraph: str
+    equations: Sequence[tuple[str, str]]  # a model's name, and its formula
+    references: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """All that a report says about one game."""
+
+    title: str
+    subtitle: str
+    verdict: str
+    topics: Sequence[Topic]
+    methods: Methods | None = None
+
+    @property
+    def exhibits(self) -> list[Exhibit]:
+        return [exhibit for topic in self.topics for exhibit in topic.exhibits]
+
+
+def file_names(chapters: Sequence[Chapter]) -> list[tuple[str, dict[str, Exhibit]]]:
+    """Each chapter's prefix, and its exhibits under names that are unique and hold nothing from the data."""
+    named = []
+    for number, chapter in enumerate(chapters, 1):
+        prefix = f"game-{number}-" if len(chapters) > 1 else ""
+        seen: Counter[str] = Counter()
+        exhibits = {}
+        for exhibit in chapter.exhibits:
+            seen[exhibit.name] += 1
+            repeat = f"-{seen[exhibit.name]}" if seen[exhibit.name] > 1 else ""
+            exhibits[prefix + exhibit.name + repeat] = exhibit
+        named.append((prefix, exhibits))
+    return named

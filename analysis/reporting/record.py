@@ -1,0 +1,149 @@
+"""One game's rows as a report sees them: whose choices count, when they were made and what they earned."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from analysis.arrays import Bools, Floats, Ints
+from analysis.data.play import SOURCES, Play
+from analysis.reporting import style
+from analysis.reporting.averages import means_by
+from analysis.reporting.wording import count
+
+_MOST_POINTS = 50
+
+
+class Record:
+    """Only people's choices are `counted`, unless no row is a person's.
+
+    Blocks lie end to end on one axis of rounds. A long game's rounds are pooled in windows, which never
+    straddle two blocks.
+    """
+
+    def __init__(self, play: Play) -> None:
+        self.play, self.game = play, play.game
+        bots = play.source == SOURCES.index("bot")
+        human = play.source == SOURCES.index("human")
+        chose = play.action >= 0
+        self.bots_only = bool(bots.any() and not (human & chose).any())
+        self.counted: Bools = chose & (bots if self.bots_only else human)
+        self.who = "computer players" if self.bots_only else "people"
+        self.players = len(np.unique(play.subject[self.counted]))
+        self.cohorts: Ints = np.unique(play.cohort[self.counted])
+        self.unit = {"subject": "player"}.get(play.cohort_basis, play.cohort_basis)
+
+        rounds, rank = np.unique(play.round, return_inverse=True)
+        steps, self.step = np.unique(play.block.astype(np.int64) * len(rounds) + rank, return_inverse=True)
+        self.rounds = len(steps)
+        _, self.block_starts, block = np.unique(steps // len(rounds), return_index=True, return_inverse=True)
+        self.step_x = rounds if len(self.block_starts) == 1 else np.arange(1, self.rounds + 1)
+        within = np.arange(self.rounds) - self.block_starts[block]
+        self.round_in_block: Ints = within[self.step]
+        self.window_size = _round_up(self.rounds / _MOST_POINTS)
+        self.step_window = np.cumsum(within % self.window_size == 0) - 1
+        self.windows = int(self.step_window[-1]) + 1
+        self.window: Ints = self.step_window[self.step]
+        self.x = means_by(self.step_window, self.step_x.astype(float), self.windows)
+
+    @cached_property
+    def earned(self) -> Floats:
+        """[N]: the points of each counted choice, and NaN elsewhere."""
+        return np.where(self.counted, self.play.payoff, np.nan)
+
+    @cached_property
+    def roles(self) -> list[int]:
+        """The roles in which a choice is counted."""
+        return [int(role) for role in np.unique(self.play.role[self.counted])]
+
+    @cached_property
+    def treatments(self) -> list[int]:
+        return [int(code) for code in np.unique(self.play.treatment[self.counted])]
+
+    @cached_property
+    def follows(self) -> Bools:
+        """[N]: the rows that come straight after the same player's previous round in the same block."""
+        play = self.play
+        same = (np.diff(play.subject) == 0) & (np.diff(play.block) == 0) & (np.diff(play.round) == 1)
+        return np.concatenate([[False], same])
+
+    @property
+    def phase(self) -> int:
+        """How many rounds make the opening and the close of a block: a fifth of it."""
+        return math.ceil((int(self.round_in_block.max()) + 1) / 5)
+
+    @cached_property
+    def early(self) -> Bools:
+        return self.counted & (self.round_in_block < self.phase)
+
+    @cached_property
+    def late(self) -> Bools:
+        """Cohorts advance at their own pace, so each has its own last rounds."""
+        _, spell = np.unique(self.play.cohort * self.rounds + self.play.block, return_inverse=True)
+        last = np.zeros(spell.max() + 1, dtype=int)
+        np.maximum.at(last, spell[self.counted], self.round_in_block[self.counted])
+        return self.counted & (self.round_in_block > last[spell] - self.phase)
+
+    def phase_name(self, end: str) -> str:
+        """Such as "last 6 rounds". `end` is "first" or "last"."""
+        rounds = "round" if self.phase == 1 else count(self.phase, "round")
+        return f"{end} {rounds}{' of a block' if len(self.block_starts) > 1 else ''}"
+
+    @property
+    def has_trend(self) -> bool:
+        return bool(self.round_in_block[self.counted].max(initial=0) > 0)
+
+    @property
+    def clusters(self) -> tuple[Ints, str]:
+        """Each row's cluster for standard errors, and what a cluster is."""
+        if len(self.cohorts) >= 5:
+            return self.play.cohort, self.unit
+        return self.play.subject, "player"
+
+    def cohort_numbers(self, cohorts: Ints) -> list[str]:
+        """Cohorts' own numbers if they have them. Any other label could name a person, so a rank stands in."""
+        labels = self.play.cohorts
+        if self.play.cohort_basis == "cohort" and all(len(text) < 4 and text.isdecimal() for text in labels):
+            return [labels[code] for code in cohorts]
+        return [str(rank + 1) for rank in np.searchsorted(self.cohorts, cohorts)]
+
+    def paths_by(self, codes: Ints, values: Floats) -> Floats:
+        """[groups, windows]: a path for each code that has a counted value."""
+        rows = self.counted & ~np.isnan(values)
+        groups, group = np.unique(codes[rows], return_inverse=True)
+        cells = group * self.windows + self.window[rows]
+        return means_by(cells, values[rows], len(groups) * self.windows).reshape(-1, self.windows)
+
+    def path(self, values: Floats, rows: Bools | None = None) -> Floats:
+        """[windows]: the mean over the counted rows."""
+        rows = self.counted if rows is None else rows & self.counted
+        return means_by(self.window[rows], values[rows], self.windows)
+
+    def time_axes(self, ylabel: str, pooled: bool = True, grid: str = "y") -> Axes:
+        remarks = ["blocks end to end"] * (len(self.block_starts) > 1)
+        remarks += [f"means of {self.window_size:,}"] * (pooled and self.window_size > 1)
+        ax = style.axes(f"Round ({', '.join(remarks)})" if remarks else "Round", ylabel, grid)
+        style.whole(ax.xaxis)
+        ax.set_xlim(self.step_x[0] - 0.5, self.step_x[-1] + 0.5)
+        for start in self.block_starts[1:20]:
+            ax.axvline(start + 0.5, color=style.GREY, linewidth=0.8, linestyle=":", zorder=3)
+        return ax
+
+    def draw(self, ax: Axes, path: Floats, look: int, label: str) -> style.Key:
+        """One line over the windows, broken between blocks."""
+        colour, marker = style.COLOURS[look % 8], style.MARKERS[look % 8]
+        size = 7 if self.windows < 6 else 4.2 if self.windows <= 30 else 3.2
+        ax.plot(*self.broken(self.x, path), color=colour, marker=marker, markersize=size, zorder=4)
+        return style.Key(label, colour, "line", marker)
+
+    def draw_crowd(self, ax: Axes, paths: Floats, label: str) -> style.Key:
+        return style.crowd(ax, [np.column_stack(self.broken(self.x, path)) for path in paths], label)
+
+    def broken(self, *paths: Floats) -> list[Floats]:
+        return [np.insert(path, self.step_window[self.block_starts[1:]], np.nan) for path in paths]
+
+
+def _round_up(size: float) -> int:
+    """The next of 1, 2, 5, 10, 20, …"""
+    return next(step * 10**power for power in range(12) for step in (1, 2, 5) if step * 10**power >= size)

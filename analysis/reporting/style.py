@@ -1,0 +1,250 @@
+"""How every figure looks.
+
+A figure is one panel, narrow enough to read on a phone or in half a journal column, which a projector scales
+up. Draw inside `styled()`:
+
+    ax = axes("Round", "Points")
+    ax.plot(rounds, points, color=COLOURS[0])
+    figure = finish(ax, [Key("people", COLOURS[0])])
+
+`finish` sets the margins and the legend from measured text, at a fraction of the cost of Matplotlib's layout
+engines.
+"""
+
+import io
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from html import escape
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib import colormaps, rc_context
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.lines import Line2D
+from matplotlib.textpath import text_to_path
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from analysis.arrays import Floats
+
+# Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#000000")
+# Lines differ in marker too, for print in grey.
+MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
+INK, GREY, FAINT = "#1c2430", "#667080", "#c9ced6"
+DASHES = (0, (4, 2.5))
+
+# In points.
+WIDTH, HEIGHT, FONT = 360.0, 168.0, 11.0
+_PAD, _LINE, _SWATCH, _RIGHT = 5.0, 15.0, 17.0, 17.0
+
+_SETTINGS: Any = {
+    "font.family": "sans-serif",
+    "font.sans-serif": ["DejaVu Sans"],
+    "font.size": FONT,
+    "text.color": INK,
+    "text.parse_math": False,  # Names come from users' files, and "$" must stay a dollar.
+    "text.usetex": False,
+    "axes.edgecolor": GREY,
+    "axes.labelcolor": INK,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.titley": 1.0,  # A fixed position spares a layout pass.
+    "axes.formatter.useoffset": False,
+    "axes.formatter.limits": (-7, 9),
+    "grid.color": "#e8ebef",
+    "xtick.color": GREY,
+    "ytick.color": GREY,
+    "xtick.labelcolor": INK,
+    "ytick.labelcolor": INK,
+    "lines.linewidth": 1.8,
+    "lines.markersize": 4.0,
+    "lines.markeredgewidth": 0.0,
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
+    "savefig.bbox": None,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "playfit",
+    "pdf.fonttype": 42,
+}
+
+
+class Key(NamedTuple):
+    """An entry of a legend. `kind` is "line", "dashes", "patch", "dot" or "ring"."""
+
+    label: str
+    colour: str
+    kind: str = "line"
+    marker: str = ""
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    with rc_context(_SETTINGS), warnings.catch_warnings():
+        # An SVG keeps its text as text, so the reader's fonts supply any script that Matplotlib's lacks.
+        warnings.filterwarnings("ignore", message="Glyph .* missing from")
+        yield
+
+
+def axes(xlabel: str, ylabel: str, grid: str = "y") -> Axes:
+    """`grid` is "x", "y", "both" or ""."""
+    ax = Figure(dpi=72).add_axes((0, 0, 1, 1))
+    ax.set_xlabel(shorten(xlabel, WIDTH - 80))
+    ax.set_ylabel(shorten(ylabel, HEIGHT + 24))
+    for name, axis in (("x", ax.xaxis), ("y", ax.yaxis)):
+        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        if grid in (name, "both"):
+            axis.grid(True)
+    return ax
+
+
+def percent(axis: Any) -> None:
+    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
+    axis.set_major_formatter(PercentFormatter(1))
+
+
+def whole(axis: Any) -> None:
+    axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
+
+
+def name_rows(ax: Axes, names: Sequence[str], width: float = 140) -> None:
+    """Label rows 0, 1, … from the top down."""
+    ax.set_yticks(range(len(names)), [shorten(name, width) for name in names])
+    ax.set_ylim(max(len(names), 1) - 0.5, -0.5)
+    ax.tick_params(axis="y", length=0)
+
+
+def level(ax: Axes, value: float, label: str, colour: str = GREY) -> Key:
+    """A benchmark across the panel."""
+    ax.axhline(value, color=colour, linestyle=DASHES, linewidth=1.3, zorder=3)
+    return Key(label, colour, "dashes")
+
+
+def bars(ax: Axes, lefts: Floats, rights: Floats, colour: str | Sequence[str]) -> None:
+    """A bar in each of rows 0, 1, …, drawn as one artist. The caller sets the limits."""
+    xs = np.column_stack([lefts, rights, rights, lefts])
+    ys = np.arange(len(xs))[:, None] + 0.38 * np.array([-1, -1, 1, 1])
+    ax.add_collection(
+        PolyCollection(list(np.dstack([xs, ys])), facecolors=colour, linewidths=0), autolim=False
+    )
+
+
+def crowd(ax: Axes, lines: Sequence[Floats], label: str) -> Key:
+    """Many faint lines of [points, 2], drawn as one artist."""
+    alpha = float(np.clip(2.4 / np.sqrt(len(lines)), 0.12, 0.7))
+    ax.add_collection(LineCollection(lines, colors=COLOURS[4], linewidths=0.8, alpha=alpha))
+    return Key(label, "#a9d8f3")
+
+
+def ranked(ax: Axes, values: Floats) -> None:
+    """A column for each value, from the highest down."""
+    edges = np.arange(len(values) + 1) + 0.5
+    ax.stairs(np.sort(values)[::-1], edges, fill=True, color=COLOURS[0], linewidth=0)
+    if len(values) <= 50:
+        ax.vlines(edges, 0, 1, color="white", linewidth=1, transform=ax.get_xaxis_transform())
+    ax.axhline(0, color=GREY, linewidth=0.8)
+    ax.set_xlim(0.4, len(values) + 0.6)
+    whole(ax.xaxis)
+
+
+def ramp(levels: int) -> list[str]:
+    """Colours for ordered levels, from dark to light."""
+    return [to_hex(colour) for colour in colormaps["viridis"](np.linspace(0.03, 0.95, levels))]
+
+
+def finish(ax: Axes, keys: Sequence[Key] = (), height: float = HEIGHT) -> Figure:
+    """Size the figure around a panel of this height, with the legend above it."""
+    figure = ax.figure
+    assert isinstance(figure, Figure)
+    left = bottom = _PAD
+    if ax.axison:
+        ticks = ax.yaxis.get_major_formatter().format_ticks(list(ax.yaxis.get_majorticklocs()))
+        left += max(map(text_width, ticks), default=0) + 8 + _LINE * bool(ax.get_ylabel())
+        bottom += _LINE + 5 + _LINE * bool(ax.get_xlabel())
+    rows = _legend_rows(keys)
+    total = bottom + height + 10 + _LINE * len(rows) + _PAD * bool(rows)
+    width = WIDTH - left - (_RIGHT if ax.axison else _PAD)
+    figure.set_size_inches(WIDTH / 72, total / 72)
+    ax.set_position((left / WIDTH, bottom / total, width / WIDTH, height / total))
+    ax.xaxis.set_label_coords(0.5, (_LINE - bottom) / height)
+    ax.yaxis.set_label_coords((_LINE - left) / width, 0.5)
+    for number, row in enumerate(rows):
+        for x, key in row:
+            _draw_key(figure, key, x, 1 - (_PAD + _LINE * (number + 0.4)) / total)
+    return figure
+
+
+@lru_cache(maxsize=4096)
+def text_width(text: str) -> float:
+    font = FontProperties(family=["DejaVu Sans"], size=FONT)
+    measured = text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
+    # Chinese, Japanese and Korean characters are square, and Matplotlib's font has none of them.
+    return float(max(measured, FONT * sum(character >= "\u2e80" for character in text)))
+
+
+def shorten(text: str, width: float) -> str:
+    """The text on one line, with its middle cut out if it is wider than this."""
+    text = " ".join(text.split())
+    kept, short = min(len(text), 80), text
+    while kept > 2 and (len(short) > 80 or text_width(short) > width):
+        kept -= 1
+        tail = kept // 3
+        short = f"{text[: kept - tail]}…{text[len(text) - tail :]}"
+    return short
+
+
+def to_svg(figure: Figure, description: str) -> str:
+    """An <svg> element that can stand in a page beside others."""
+    buffer = io.StringIO()
+    with styled():
+        figure.savefig(buffer, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+    svg = buffer.getvalue()
+    # Every figure numbers its groups from 1, and a page may hold each id only once.
+    svg = re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])
+    return svg.replace("<svg", f'<svg role="img" aria-label="{escape(description)}"', 1)
+
+
+def save(figure: Figure, path: Path) -> None:
+    """Write a PDF or an SVG without a date, so that the same figure is the same file."""
+    with styled():
+        figure.savefig(path, metadata={"CreationDate" if path.suffix == ".pdf" else "Date": None})
+
+
+def _legend_rows(keys: Sequence[Key]) -> list[list[tuple[float, Key]]]:
+    rows: list[list[tuple[float, Key]]] = []
+    x = WIDTH
+    for key in keys:
+        label = shorten(key.label, WIDTH - 2 * _PAD - _SWATCH - 4)
+        width = _swatch_width(key) + 4 + text_width(label)
+        if x + width > WIDTH - _PAD:
+            rows.append([])
+            x = _PAD
+        rows[-1].append((x, key._replace(label=label)))
+        x += width + 9
+    return rows
+
+
+def _swatch_width(key: Key) -> float:
+    return _SWATCH if key.kind in ("line", "dashes") else 9
+
+
+def _draw_key(figure: Figure, key: Key, x: float, y: float) -> None:
+    looks: dict[str, dict[str, Any]] = {
+        "line": {"marker": key.marker or None, "markersize": 5},
+        "dashes": {"linestyle": DASHES, "linewidth": 1.3},
+        "patch": {"linewidth": 9, "solid_capstyle": "butt"},
+        "dot": {"linestyle": "", "marker": key.marker or "o", "markersize": 7},
+        "ring": {"linestyle": "", "marker": key.marker or "o", "markersize": 6, "mfc": "white", "mew": 1.3},
+    }
+    end = x + _swatch_width(key)
+    xs = np.linspace(x, end, 3) / WIDTH
+    figure.add_artist(Line2D(xs, [y] * 3, color=key.colour, markevery=[1], **looks[key.kind]))
+    figure.text((end + 4) / WIDTH, y, key.label, va="center_baseline")

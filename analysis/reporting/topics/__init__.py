@@ -1,0 +1,1 @@
+"""Each module makes the exhibits on one topic from a `Record`."""

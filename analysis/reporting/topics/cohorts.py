@@ -1,0 +1,132 @@
+"""Play by round and cohort: a strip of stacked shares for each cohort, under one for each equilibrium."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+
+from analysis.arrays import Floats, Ints
+from analysis.reporting import style
+from analysis.reporting.averages import shares_by
+from analysis.reporting.equilibria import Equilibrium
+from analysis.reporting.measures import MOST_PANELS, amount_of, commonest
+from analysis.reporting.parts import Exhibit
+from analysis.reporting.record import Record
+from analysis.reporting.wording import capital, count
+
+_MOST_STRIPS = 50
+_MOST_NAMED = 14
+_MOST_LEVELS = 11
+_MOST_EQUILIBRIA = 3
+
+
+class Bands(NamedTuple):
+    """A role's actions in as few colours as a reader can tell apart."""
+
+    of_action: Ints
+    keys: list[style.Key]
+
+    def mixture(self, probabilities: Floats) -> Floats:
+        return np.bincount(self.of_action, probabilities, minlength=len(self.keys)).astype(float)
+
+
+def bands_of(record: Record, role: int) -> Bands:
+    names = record.game.actions[role]
+    if amount_of(record.game):
+        of_action = np.arange(len(names)) // -(-len(names) // _MOST_LEVELS)
+        spans = [np.flatnonzero(of_action == band) for band in range(of_action[-1] + 1)]
+        labels = ["–".join(dict.fromkeys((names[span[0]], names[span[-1]]))) for span in spans]
+        colours = style.ramp(len(labels))
+    else:
+        shown = commonest(record, role)
+        of_action = np.full(len(names), len(shown))
+        of_action[shown] = range(len(shown))
+        labels = [names[action] for action in shown] + ["another action"] * (len(shown) < len(names))
+        colours = [*style.COLOURS[: len(shown)], style.FAINT]
+    return Bands(of_action, [style.Key(*pair, "patch") for pair in zip(labels, colours, strict=False)])
+
+
+def cohort_axis(record: Record, ax: Axes, cohorts: Ints, above: list[str]) -> float:
+    """Give each cohort a row, numbered if there is room. Returns the panel's height."""
+    numbers = record.cohort_numbers(cohorts)
+    style.name_rows(ax, above + numbers if len(cohorts) <= _MOST_NAMED else above)
+    ax.set_ylim(len(above) + len(cohorts) - 0.5, -0.5)
+    ax.spines["left"].set_visible(False)
+    return float(np.clip(14 * (len(above) + len(cohorts)), 120, 205))
+
+
+def spread_out(ordered: Ints) -> Ints:
+    """As many as fit in a figure, evenly from the first to the last."""
+    return ordered[np.linspace(0, len(ordered) - 1, min(len(ordered), _MOST_STRIPS)).round().astype(int)]
+
+
+def by_cohort(record: Record, equilibria: list[Equilibrium]) -> list[Exhibit]:
+    return [_strips(record, role, equilibria) for role in record.roles[:MOST_PANELS]]
+
+
+def _strips(record: Record, role: int, equilibria: list[Equilibrium]) -> Exhibit:
+    play, bands, windows = record.play, bands_of(record, role), record.windows
+    rows = record.counted & (play.role == role)
+    cohorts, cohort = np.unique(play.cohort[rows], return_inverse=True)
+    band, levels = bands.of_action[play.action[rows]], len(bands.keys)
+    shares = shares_by(cohort * windows + record.window[rows], band, len(cohorts) * windows, levels)
+    shares = shares.reshape(len(cohorts), windows, levels)
+    order = np.arange(len(cohorts))
+    if len(cohorts) > _MOST_NAMED:
+        order = spread_out(np.argsort(np.nanmean(shares @ np.arange(levels), axis=1), kind="stable"))
+
+    nash = np.unique([bands.mixture(one.shares[role]).round(9) for one in equilibria], axis=0)[::-1]
+    nash = nash.reshape(-1, levels)[: 0 if len(nash) > _MOST_EQUILIBRIA else None]
+    ax = record.time_axes(capital(record.unit) + "s, sorted by play" * (len(cohorts) > _MOST_NAMED), grid="")
+    height = cohort_axis(record, ax, cohorts[order], ["Nash"] * len(nash))
+    if len(cohorts) > _MOST_NAMED:
+        # Thin strips can't carry a label, so the equilibria keep a thickness of their own.
+        thick = len(order) / 12
+        centres = len(nash) - 0.5 - thick * (np.arange(len(nash), 0, -1) - 0.4)
+        ax.set_yticks(centres, ["Nash"] * len(nash))
+        ax.set_ylim(top=len(nash) - 0.5 - thick * (len(nash) + 0.1))
+    else:
+        thick, centres = 1, np.arange(len(nash), dtype=float)
+    starts = record.step_x[np.searchsorted(record.step_window, np.arange(windows))]
+    edges = np.append(starts, record.step_x[-1] + 1) - 0.5
+    _stack(ax, nash[:, None], edges[[0, -1]], centres, 0.76 * thick, bands)
+    _stack(ax, shares[order], edges, len(nash) + np.arange(len(order), dtype=float), 0.76, bands)
+
+    index = pd.MultiIndex.from_product([[play.cohorts[code] for code in cohorts], record.x])
+    data = pd.DataFrame(shares.reshape(-1, levels), index, [key.label for key in bands.keys])
+    part = f" It shows {len(order)} of the {count(len(cohorts), record.unit)}." * (len(order) < len(cohorts))
+    amount = amount_of(record.game)
+    return Exhibit(
+        "play-by-cohort",
+        f"Play by {record.unit}" + f": {record.game.roles[role]}" * (len(record.game.roles) > 1),
+        f"Each strip is one {record.unit}, and the colours are the shares of its {amount or 'choice'}s.{part}",
+        style.finish(ax, bands.keys, height),
+        data=data.rename_axis(["cohort", "round"]).reset_index(allow_duplicates=True),
+    )
+
+
+def _stack(ax: Axes, shares: Floats, edges: Floats, centres: Floats, thickness: float, bands: Bands) -> None:
+    """`shares` is [strips, windows, bands]. A colour is one path, as thousands of patches would be slow."""
+    if not len(shares):
+        return
+    tops = np.concatenate([np.zeros_like(shares[..., :1]), np.nan_to_num(shares).cumsum(axis=2)], axis=2)
+    heights = np.repeat(centres[:, None, None] + thickness * (0.5 - tops), 2, axis=1)
+    xs = np.repeat(edges, 2)[1:-1]
+    for band, key in enumerate(bands.keys):
+        outlines = []
+        for strip in heights:
+            outline = np.column_stack([np.r_[xs, xs[::-1]], np.r_[strip[:, band], strip[::-1, band + 1]]])
+            if (strip[:, band] != strip[:, band + 1]).any():
+                outlines.append(Path(_corners(outline), closed=False))
+        if outlines:
+            ax.add_artist(PathPatch(Path.make_compound_path(*outlines), color=key.colour, linewidth=0))
+
+
+def _corners(outline: Floats) -> Floats:
+    """Drop the points in the middle of a level stretch."""
+    x, y = outline.T
+    level = (y == np.roll(y, 1)) & (y == np.roll(y, -1))
+    return outline[~level | (x == x.min()) | (x == x.max())]

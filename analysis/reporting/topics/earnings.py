@@ -1,0 +1,77 @@
+"""What people earned: by round against equilibrium, and from player to player."""
+
+import numpy as np
+import pandas as pd
+
+from analysis.reporting import style
+from analysis.reporting.averages import mean, means_by
+from analysis.reporting.equilibria import Equilibrium
+from analysis.reporting.measures import MOST_LINES
+from analysis.reporting.parts import Exhibit, Headline
+from analysis.reporting.record import Record
+from analysis.reporting.wording import brief, number, series
+
+
+def earnings(record: Record, equilibria: list[Equilibrium]) -> list[Exhibit]:
+    if np.isnan(record.earned).all():
+        return [Exhibit("earnings", "Earnings", "No choice has a recorded outcome, so earnings are unknown.")]
+    return [_by_round(record, equilibria), _by_player(record)]
+
+
+def _by_round(record: Record, equilibria: list[Equilibrium]) -> Exhibit:
+    game, earned = record.game, record.earned
+    groups = {"everyone": record.counted} if len(record.roles) > 1 else {record.who: record.counted}
+    if 1 < len(record.roles) < MOST_LINES:
+        groups = {game.roles[role]: record.play.role == role for role in record.roles}
+    ax = record.time_axes("Points a round")
+    paths = {name: record.path(earned, rows) for name, rows in groups.items()}
+    keys = [record.draw(ax, path, look, name) for look, (name, path) in enumerate(paths.items())]
+    text = f"The mean was {number(mean(earned))} points a round"
+    if record.has_trend:
+        first, last = (number(mean(earned[rows])) for rows in (record.early, record.late))
+        text += f": {first} in the {record.phase_name('first')} and {last} in the {record.phase_name('last')}"
+    text += "."
+    seats = [role for role in game.seats if role in record.roles]
+    nash_payoffs = [float(one.payoffs[seats].mean()) for one in equilibria]
+    if len(equilibria) == 1 and len(groups) > 1:
+        own = equilibria[0].payoffs[record.roles]
+        for look, level in enumerate(own):
+            style.level(ax, level, "", style.COLOURS[look] if (own == level).sum() == 1 else style.GREY)
+        keys.append(style.Key("Nash equilibrium", style.GREY, "dashes"))
+        text += f" Equilibrium pays {series(map(brief, own))}."
+    elif equilibria:
+        levels = sorted({round(min(nash_payoffs), 9), round(max(nash_payoffs), 9)})
+        label = "Nash equilibrium" if len(levels) == 1 else "worst and best Nash equilibria"
+        keys += {style.level(ax, level, label + " (mean of roles)" * (len(groups) > 1)) for level in levels}
+        text += f" Equilibrium pays {series(map(brief, levels), 'to')}."
+    # A scale of at least a third of the game's range keeps noise from looking like a trend.
+    least = max(stakes.highest - stakes.lowest for stakes in game.stakes) / 3 or 1
+    low, high = ax.get_ylim()
+    spare = max(least - (high - low), 0) / 2
+    ax.set_ylim(low - spare, high + spare)
+    return Exhibit(
+        "earnings-by-round",
+        "Earnings by round",
+        text,
+        style.finish(ax, keys),
+        data=pd.DataFrame(np.column_stack([record.x, *paths.values()]), columns=["round", *paths]),
+        headline=Headline(number(mean(earned)), "points earned a round"),
+        facts={"mean": mean(earned), "nash": nash_payoffs},
+    )
+
+
+def _by_player(record: Record) -> Exhibit:
+    play = record.play
+    means = means_by(play.subject, record.earned, len(play.subjects))
+    ranked = np.sort(means[~np.isnan(means)])[::-1]
+    ax = style.axes("Players, from the highest earner down", "Points a round")
+    style.ranked(ax, ranked)
+    best, middle, worst = (number(value) for value in (ranked[0], np.median(ranked), ranked[-1]))
+    text = (
+        f"The highest earner made {best} points a round, the median player {middle} and the lowest {worst}."
+    )
+    if best == worst:
+        text = f"{'The one player' if len(ranked) == 1 else 'Everyone'} made {best} points a round."
+    totals = np.bincount(play.subject, np.nan_to_num(record.earned), len(play.subjects))
+    data = play.subjects.assign(points=totals, points_a_round=means)[~np.isnan(means)]
+    return Exhibit("earnings-by-player", "Earnings by player", text, style.finish(ax), data=data)

@@ -1,0 +1,60 @@
+"""Who played, and what was left out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from analysis.data.play import SOURCES
+from analysis.reporting.parts import Exhibit
+from analysis.reporting.record import Record
+from analysis.reporting.wording import count
+
+
+def outline(record: Record) -> str:
+    """Such as "37 people · 30 rounds · 7 cohorts"."""
+    blocks = len(record.block_starts)
+    parts = [people(record), count(record.rounds, "round") + f" in {blocks} blocks" * (blocks > 1)]
+    parts += [count(len(record.cohorts), record.unit)] * (record.unit != "player" and record.players > 0)
+    parts += [count(len(record.treatments), "treatment")] * (len(record.treatments) > 1)
+    return " · ".join(parts)
+
+
+def people(record: Record) -> str:
+    if record.bots_only:
+        return count(record.players, "computer player")
+    return count(record.players, "person", "people")
+
+
+def counts(record: Record, exclusions: Sequence[str]) -> Exhibit:
+    """`exclusions` are the loader's notes on rows that never reached the analysis."""
+    play, game = record.play, record.game
+    timeouts = play.source == SOURCES.index("timeout")
+    computers = (play.source == SOURCES.index("bot")) & ~record.counted
+    kinds = {
+        "counted": (f"Choices by {record.who}", record.counted),
+        "without_outcome": ("… of which without a recorded outcome", record.counted & ~play.complete),
+        "timeouts": ("Timeouts", timeouts),
+        "computers": ("Moves by computers, not counted", computers),
+        "empty": ("Other rows without a choice", ~(record.counted | timeouts | computers)),
+    }
+    totals = {key: int(rows.sum()) for key, (_, rows) in kinds.items()}
+    data = pd.DataFrame(
+        [(label, int(rows.sum()), len(np.unique(play.subject[rows]))) for label, rows in kinds.values()],
+        columns=["Rows", "Count", "Players"],
+    )
+    text = f"The report counts {count(totals['counted'], 'choice')} by {people(record)}."
+    if totals["counted"] < len(play):
+        text += " Timeouts and computers' moves are never counted as people's choices."
+    notes = list(exclusions)
+    if idle := [name for role, name in enumerate(game.roles) if role not in record.roles]:
+        notes.insert(0, f"No choice is counted for: {', '.join(idle)}.")
+    return Exhibit(
+        "sample",
+        "Timeouts, computers and exclusions",
+        text,
+        table=data.map(lambda cell: cell if isinstance(cell, str) else f"{cell:,}"),
+        data=data,
+        note=" ".join(notes) or "No row of the table was excluded.",
+        facts={"players": record.players, "rounds": record.rounds, **totals, "exclusions": list(exclusions)},
+    )

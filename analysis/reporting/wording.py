@@ -1,0 +1,45 @@
+"""Numbers and lists as a report's sentences give them."""
+
+import math
+from collections.abc import Iterable
+
+MISSING = "–"
+
+
+def number(value: float, decimals: int | None = None, signed: bool = False) -> str:
+    """By default about three digits, with a true minus sign and no negative zero."""
+    if not math.isfinite(value):
+        return MISSING
+    if decimals is None:
+        size = abs(value)
+        decimals = 0 if size >= 100 else 1 if size >= 10 else 2 if size >= 0.01 or size < 1e-6 else 4
+    rounded = round(float(value), decimals) + 0.0
+    return f"{rounded:{'+' if signed and rounded else ''},.{decimals}f}".replace("-", "−")
+
+
+def brief(value: float) -> str:
+    """A benchmark, without trailing zeros."""
+    text = number(value)
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def share(value: float) -> str:
+    return f"{number(100 * value, 0)}%" if math.isfinite(value) else MISSING
+
+
+def with_error(value: float, error: float, decimals: int, signed: bool = False) -> str:
+    bracket = f" (s.e. {number(error, decimals)})" if math.isfinite(error) else ""
+    return number(value, decimals, signed) + bracket
+
+
+def count(amount: int, noun: str, plural: str = "") -> str:
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def series(words: Iterable[str], joint: str = "and") -> str:
+    listed = list(words)
+    return f"{', '.join(listed[:-1])} {joint} {listed[-1]}" if len(listed) > 1 else "".join(listed)
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
