@@ -3,12 +3,16 @@
 Everything here is plain text and numbers. The pages' scripts put it on the screen as text, never as markup.
 """
 
+from collections.abc import Callable
 from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
 from analysis.simulation.design import Design
-from apps.lab.screens.lemons import LemonsScreen
+from apps.lab.screens.auction import AuctionScreen
+from apps.lab.screens.congestion import CongestionScreen
+from apps.lab.screens.hotelling import HotellingScreen
+from apps.lab.screens.lemons import LemonsScreen, human_seller_screen
 from apps.lab.screens.matrix import MatrixScreen
 from apps.lab.screens.minimum_effort import MinimumEffortScreen
 from apps.lab.screens.questions import Question
@@ -17,10 +21,14 @@ from apps.lab.screens.terms import Options, matching_question, terms
 
 __all__ = ["Options", "Question", "describe", "quiz"]
 
-_SCREENS: dict[str, type[Screen[Any]]] = {
+_SCREENS: dict[str, Callable[[Any, int], Screen[Any]]] = {
     "matrix": MatrixScreen,
     "minimum_effort": MinimumEffortScreen,
     "lemons": LemonsScreen,
+    "lemons_human_seller": human_seller_screen,
+    "congestion": CongestionScreen,
+    "hotelling": HotellingScreen,
+    "auction": AuctionScreen,
 }
 
 
@@ -36,9 +44,10 @@ def describe(design: Design, options: Options, role: int | None = 0) -> dict[str
         "rounds": design.rounds,
         "blocks": design.blocks,
         "players": design.game.players,
+        "new_partners": design.matching == "partners" and design.game.players > 1,
         "feedback": design.feedback,
         "options": asdict(options),
-        "terms": terms(design, options, screen.feedback(design.feedback, options)),
+        "terms": terms(design, options, screen.feedback(design.feedback) if role is not None else ""),
     }
     if role is None:
         return shared

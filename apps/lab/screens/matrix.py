@@ -56,15 +56,15 @@ class MatrixScreen(Screen[MatrixGame]):
         few = len(self.rows) <= _MOST_LISTED
         options = listed(self.rows, "or") if few else f"one of {len(self.rows)} options"
         rules.append(
-            f"Each round you choose {options}. The other player chooses at the same time, and neither of you "
-            "sees the other's choice first."
+            f"Each round you choose {options}. The other player chooses at the same time, and neither of "
+            "you sees the other's choice first."
         )
         rules += self._story[1]
         if sides := self.game.chances:
             rules.append(
-                f"The two choices set your chances, out of {sides}, of winning {points(self.game.prize)}. The "
-                f"computer draws a number from 1 to {sides} for you, and you win if it is no higher than your "
-                "chances. Otherwise you get nothing. The other player has a draw of their own."
+                f"The two choices set your chances, out of {sides}, of winning {points(self.game.prize)}. "
+                f"The computer draws a number from 1 to {sides} for you, and you win if it is no higher than "
+                "your chances. Otherwise you get nothing. The other player has a draw of their own."
             )
         return rules
 
@@ -165,6 +165,6 @@ class MatrixScreen(Screen[MatrixGame]):
         if apart is None or len(matched) > 1:
             return []
         return [
-            f"If you both choose the same, you each earn {points(matched[0])}. If you choose differently, you "
-            f"each earn {number(apart)}."
+            f"If you both choose the same, you each earn {points(matched[0])}. If you choose differently, "
+            f"you each earn {number(apart)}."
         ]

@@ -13,7 +13,7 @@ class MinimumEffortScreen(Screen[MinimumEffort]):
         return "How much effort?"
 
     def revealed(self) -> str:
-        return "the lowest effort among the others"
+        return "the efforts in your group"
 
     def rules(self) -> list[str]:
         game = self.game

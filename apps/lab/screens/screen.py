@@ -4,9 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from analysis.games import Game
 from apps.lab.screens.questions import Question
-from apps.lab.screens.terms import Options
 from apps.lab.screens.words import label
 
 G = TypeVar("G", bound=Game)
@@ -27,7 +29,7 @@ class Screen(ABC, Generic[G]):
         """The instructions, a short paragraph each."""
 
     @abstractmethod
-    def table(self) -> dict[str, Any] | None:
+    def table(self) -> dict[str, Any]:
         """See `payoff_table`."""
 
     @abstractmethod
@@ -51,13 +53,18 @@ class Screen(ABC, Generic[G]):
         """What a player sees besides their points, unless feedback is limited to those."""
         return "what the others chose"
 
-    def feedback(self, feedback: str, options: Options) -> str:
-        if feedback == "own":
-            return f"After each round you see your own points. You don't see {self.revealed()}."
+    def feedback(self, feedback: str) -> str:
+        joiner = ", but not" if feedback == "own" else " and"
+        return self._after_each_round(f"your points{joiner} {self.revealed()}", feedback)
+
+    def _after_each_round(self, seen: str, feedback: str) -> str:
         forgone = " You also see what each of your other choices would have earned."
-        return (
-            f"After each round you see your points and {self.revealed()}.{forgone * (feedback == 'forgone')}"
-        )
+        return f"After each round you see {seen}.{forgone if feedback == 'forgone' else ''}"
+
+
+def some(values: NDArray[Any], most: int) -> NDArray[Any]:
+    """All the values if they are few, and otherwise evenly spaced ones with the first and the last."""
+    return values[np.unique(np.linspace(0, len(values) - 1, most).round().astype(int))]
 
 
 def payoff_table(

@@ -33,7 +33,7 @@ def terms(design: Design, options: Options, feedback: str) -> list[dict[str, str
         "Computer players": _computers(design, options),
         "What you see": feedback,
         "Time": _deadline(design, options),
-        "Payment" if options.money_per_point or options.show_up_fee else "Score": _pay(design, options),
+        "Payment" if options.money_per_point or options.show_up_fee else "Score": _pay(options),
     }
     return [{"topic": topic, "text": text} for topic, text in topics.items() if text]
 
@@ -105,15 +105,17 @@ def _deadline(design: Design, options: Options) -> str:
         return ""
     text = (
         f"You have {count(options.deadline_seconds, 'second')} for each choice. "
-        "If a player runs out of time, the computer makes that move instead."
+        f"A round that you miss earns you {points(options.missed_points)}."
     )
+    if design.game.players > 1:
+        text += " The computer moves for anyone who runs out of time, so that the round can go on."
     missed = f" If you miss {count(options.misses_before_cover, 'round')} in a row,"
     if options.computers:
-        return f"{text}{missed} it plays for you until you come back."
+        return f"{text}{missed} a computer plays until you come back."
     return f"{text}{missed} you are out of the game."
 
 
-def _pay(design: Design, options: Options) -> str:
+def _pay(options: Options) -> str:
     if options.paid_rounds:
         verb = "counts" if options.paid_rounds == 1 else "count"
         sentences = [f"Only {count(options.paid_rounds, 'round')}, drawn at random at the end, {verb}."]
@@ -123,9 +125,8 @@ def _pay(design: Design, options: Options) -> str:
         sentences.append(f"You start with {points(options.endowment)}.")
     if options.money_per_point:
         sentences.append(f"Each point is worth {money(options.money_per_point, options.currency)}.")
-        can_lose = any(stakes.lowest < 0 for stakes in design.game.stakes)
-        if options.floor is not None and (can_lose or options.floor > 0):
-            sentences.append(f"Whatever happens, you are paid for at least {points(options.floor)}.")
+        if options.floor is not None:
+            sentences.append(f"Your total never counts for less than {points(options.floor)}.")
     if options.show_up_fee:
         also = " also" if options.money_per_point else ""
         sentences.append(f"You{also} get {money(options.show_up_fee, options.currency)} for taking part.")

@@ -1,0 +1,53 @@
+// What the host's page and the projector share: their socket, their links, and Start, Pause and Resume.
+
+import { byId, count, h, setText } from "../dom.js";
+import { connect } from "../socket.js";
+
+export function fillLinks(data) {
+  for (const link of document.querySelectorAll("[data-link]")) {
+    if (data[link.dataset.link]) link.href = data[link.dataset.link];
+    else link.remove();
+  }
+}
+
+/** Connects, and adds the buttons to #controls. Call `update` with each overview. */
+export function controls(data, draw) {
+  const send = connect(data.socket, (message) => {
+    if (message.type === "refused") setText(byId("refusal"), message.message);
+    else if (message.type !== "pong") draw(message);
+  });
+  function command(message) {
+    setText(byId("refusal"), send(message) ? "" : "There is no connection, so nothing was done. Try again.");
+  }
+
+  let paused = false;
+  // `detail` counts clicks: the second half of a double click would undo the first.
+  const once = (type) => (event) => event.detail < 2 && command({ type: type() });
+  const start = h("button.button.primary", { hidden: true, onclick: once(() => "start") });
+  const pause = h("button.button", { hidden: true, onclick: once(() => (paused ? "resume" : "pause")) });
+  byId("controls").append(start, pause);
+
+  function update(overview) {
+    const { stage, can_start: canStart, waiting, starts_itself: startsItself } = overview;
+    paused = overview.paused;
+    start.hidden = !canStart && (stage !== "lobby" || startsItself);
+    start.disabled = !canStart;
+    const who = count(waiting, "person", "people");
+    setText(start, !canStart ? "Start" : stage === "lobby" ? `Start with ${who}` : `Start another game for ${who}`);
+    pause.hidden = stage !== "playing" && !paused;
+    pause.classList.toggle("primary", paused);
+    setText(pause, paused ? "Resume" : "Pause");
+  }
+
+  return { command, update };
+}
+
+export function showProgress({ stage, turns, slowest_turn: done }) {
+  Object.assign(byId("progress"), { hidden: stage !== "playing", max: turns, value: done });
+}
+
+/** "Round 4", or "Rounds 4 to 7" where cohorts have drawn apart. Practice rounds are counted. */
+export function roundsInPlay({ turns, slowest_turn: slowest, fastest_turn: fastest }) {
+  const [first, last] = [slowest, fastest].map((done) => Math.min(done + 1, turns));
+  return first === last ? `Round ${first}` : `Rounds ${first}–${last}`;
+}

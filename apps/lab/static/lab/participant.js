@@ -1,0 +1,80 @@
+// The participant's page. It holds no truth: it draws whichever view the server sends (apps/lab/protocol.py).
+
+import { byId, fill, pageData, points, setText } from "./dom.js";
+import { gameFor } from "./games/catalogue.js";
+import { finalPage } from "./participant/final.js";
+import { consentPage, instructionsPage, waitingPage } from "./participant/joining.js";
+import { roundPage } from "./participant/round.js";
+import { connect } from "./socket.js";
+
+const PAGES = {
+  consent: consentPage,
+  instructions: instructionsPage,
+  lobby: waitingPage,
+  starting: waitingPage,
+  play: roundPage,
+  covered: roundPage,
+  finished: finalPage,
+};
+const RETRY_MS = 1500;
+
+const { socket, title } = pageData();
+const history = [];
+let brief = null;
+let page = null;
+let shown = {};
+
+const send = connect(socket, (message) => {
+  if (message.type === "view") draw(message);
+  else if (message.type === "refused" && ["error", "too_frequent"].includes(message.reason)) {
+    setTimeout(send, RETRY_MS, { type: "hello" });
+  }
+});
+
+function draw(view) {
+  if (view.history_from > history.length) return send({ type: "hello" });
+  history.length = view.history_from;
+  for (const result of view.history) history.push(result);
+  if (view.brief && JSON.stringify(view.brief) !== JSON.stringify(brief)) brief = view.brief;
+
+  // A page is built once and then updated, so that focus, scrolling and quiz answers survive a new view.
+  const make = PAGES[view.phase];
+  const isNew = make !== shown.make || brief !== shown.brief;
+  if (isNew) {
+    page?.close?.();
+    const screen = brief?.screen;
+    const game = screen?.family ? gameFor(screen) : null;
+    page = make({ screen, game, quiz: brief?.quiz ?? [], history, send }, view);
+    shown = { make, brief };
+    dress(screen, game);
+    fill(byId("main"), page.element);
+  }
+  page.update?.(view);
+  document.body.dataset.phase = view.phase;
+  byId("score").hidden = make !== roundPage;
+  setText(byId("score"), points(view.points + (brief?.screen.options.endowment ?? 0)));
+  const heading = document.querySelector("h1");
+  document.title = `${heading.textContent} · ${brief?.screen.title ?? title}`;
+  if (isNew) {
+    heading.tabIndex = -1;
+    heading.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }
+  stayAwake(view.phase !== "finished");
+}
+
+function dress(screen, game) {
+  if (screen) setText(byId("game-title"), screen.title);
+  if (!game) return;
+  document.body.dataset.theme = screen.theme;
+  byId("emblem").setAttribute("href", `#icon-${game.emblem}`);
+}
+
+let wakeLock = null;
+
+// A phone that dozes off misses rounds. Browsers grant this over HTTPS only, and may refuse.
+async function stayAwake(wanted) {
+  const held = await wakeLock;
+  if (!wanted) held?.release();
+  else if (!held || held.released) wakeLock = navigator.wakeLock?.request("screen").catch(() => null);
+}

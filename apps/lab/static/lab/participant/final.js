@@ -1,0 +1,77 @@
+// The last page: how it ended, the earnings, the completion code and the participant's own debrief.
+
+import { announce, h, icon, number, points } from "../dom.js";
+import { hindsightCards } from "./hindsight.js";
+import { historyTable } from "./history.js";
+import { resultCard } from "./result.js";
+
+const ENDINGS = {
+  completed: ["Thank you for playing", "The game is over."],
+  partner_left: ["Your game has ended early", "Another player left. That isn't your fault, and your points stand."],
+  dropped_out: ["Your game has ended", "You were away for too long, so the game went on without you."],
+  removed: ["You have left the game", "The host took you out of this session."],
+  unmatched: ["Thank you for waiting", "We couldn't find a group for you this time, so there is no game to play."],
+  late: ["The game has already started", "Sorry, there is no free seat. Thank you for coming."],
+  no_consent: ["You are not taking part", "You didn't agree to take part. Thank you for your time."],
+  failed_quiz: ["You can't take part this time", "You have used all your tries at the questions. Thank you for your time."],
+};
+
+const line = (name, value, kind = "div") => h(kind, h("dt", name), h("dd", value));
+
+function earnings(payment) {
+  const drawn = payment.paid_turns != null;
+  const raised = payment.points - payment.round_points - payment.endowment > 1e-9;
+  return h(
+    "section.card",
+    h("h2", "Your earnings"),
+    h(
+      "dl.receipt",
+      line(drawn ? "Points from the rounds drawn" : "Points from all rounds", number(payment.round_points)),
+      payment.endowment !== 0 && line("Starting points", number(payment.endowment)),
+      raised && line("Raised to the minimum", number(payment.points)),
+      line(`Bonus for ${points(payment.points)}`, payment.bonus),
+      payment.show_up_fee && line("For taking part", payment.show_up_fee),
+      line("Total", payment.total, "div.total"),
+    ),
+    drawn && payment.paid_turns.length > 0 && h("p.aside", "The rounds that were drawn are marked in the table below."),
+  );
+}
+
+function completion({ completion_code: code, completion_url: url }) {
+  const isLink = /^https?:\/\//i.test(url ?? "");
+  if (!code && !isLink) return null;
+  return h(
+    "section.card.notice",
+    code && [h("h2", "Your completion code"), h("p.code", code)],
+    isLink
+      ? h("a.button.primary", { href: url }, "Finish the study")
+      : h("p.aside", "Copy it before you close this page."),
+  );
+}
+
+export function finalPage({ screen, game, history }, view) {
+  const { outcome, payment, hindsight, continues } = view.ending;
+  const [heading, message] = ENDINGS[outcome];
+  const played = game && history.length > 0;
+  const [past, last] = played ? [historyTable(screen, game, payment?.paid_turns), resultCard(screen, game)] : [];
+  past?.update(history);
+  announce(`${last?.show(history[history.length - 1]) ?? ""} ${message}`);
+  const score = played && view.points + screen.options.endowment;
+  const element = h(
+    "div.column",
+    h(
+      "section.card.notice",
+      icon(outcome === "completed" ? "done" : "clock"),
+      h("h1", heading),
+      h("p", message),
+      payment ? h("p.grand", payment.total) : played && h("p.grand", points(score)),
+    ),
+    completion(view.ending),
+    continues && h("form", { method: "post" }, h("button.button.primary", "Continue")),
+    last?.element,
+    payment && earnings(payment),
+    played && hindsight?.rounds > 0 && hindsightCards(screen, history, hindsight),
+    past?.element,
+  );
+  return { element };
+}

@@ -1,0 +1,91 @@
+// A participant's own debrief: how they played, and what the best fixed action would have earned.
+
+import { count, h, number, points, svg } from "../dom.js";
+
+const MOST_BARS = 7;
+const MOST_LABELS = 11;
+const TINY = 1e-9;
+
+function verdict(screen, { earned, fixed, best, rounds }) {
+  const always = `Choosing ${screen.actions[best].label} every time`;
+  const regret = fixed[best] - earned;
+  const rough = (value) => points(Math.round(100 * value) / 100);
+  if (regret > TINY) {
+    return `${always} would have earned ${rough(regret)} more than you did. That is your regret: ${rough(regret / rounds)} a round.`;
+  }
+  if (regret < -TINY) {
+    return `You have no regret: you beat every fixed choice. ${always}, the best of them, would have earned ${rough(-regret)} less.`;
+  }
+  return `You have no regret: no fixed choice would have earned more. ${always} would have earned the same.`;
+}
+
+function bars(screen, { earned, fixed }) {
+  const ranked = fixed.map((total, action) => [`Always ${screen.actions[action].label}`, total]);
+  const rows = [["You", earned], ...ranked.sort((a, b) => b[1] - a[1]).slice(0, MOST_BARS)];
+  const totals = rows.map(([, total]) => total);
+  const low = Math.min(0, ...totals);
+  const share = (value) => `${(100 * value) / (Math.max(0, ...totals) - low || 1)}%`;
+  return h(
+    "dl.bars",
+    rows.map(([name, total], row) =>
+      h(
+        row ? "div" : "div.you",
+        h("dt", name),
+        h(
+          "dd",
+          h("span.track", h("i", { "--from": share(Math.min(0, total) - low), "--length": share(Math.abs(total)) })),
+          h("span", number(Math.round(100 * total) / 100)),
+        ),
+      ),
+    ),
+  );
+}
+
+function timeline(screen, rounds) {
+  const labels = screen.actions.map(({ label }) => (label.length > 14 ? `${label.slice(0, 13)}…` : label));
+  const every = Math.ceil(labels.length / MOST_LABELS);
+  const [width, left] = [300, 14 + 7 * Math.max(...labels.map((label) => label.length))];
+  const plot = Math.min(26 * (labels.length - 1), 160);
+  // Numbers rise up the page, and names read down it.
+  const rising = labels[1] - labels[0] > 0;
+  const y = (action) => 10 + plot * Math.abs(rising - action / (labels.length - 1));
+  const x = (index) => left + 6 + ((width - left - 12) * index) / Math.max(1, rounds.length - 1);
+  const dots = rounds.flatMap(({ action }, index) => (action == null ? [] : [[x(index), y(action)]]));
+  return svg(
+    "svg.timeline",
+    { viewBox: `0 0 ${width} ${plot + 40}`, role: "img", "aria-label": "Your choice in each round, as in the table below" },
+    labels.map(
+      (label, action) =>
+        action % every === 0 && [
+          svg("line", { x1: left, x2: width, y1: y(action), y2: y(action) }),
+          svg("text", { x: left - 6, y: y(action) + 4, "text-anchor": "end" }, label),
+        ],
+    ),
+    svg("polyline", { points: dots.join(" ") }),
+    dots.map(([cx, cy]) => svg("circle", { cx, cy, r: rounds.length > 60 ? 1.5 : 3.5 })),
+    svg("text", { x: left, y: plot + 34 }, "Round 1"),
+    rounds.length > 1 && svg("text", { x: width, y: plot + 34, "text-anchor": "end" }, rounds.length),
+  );
+}
+
+export function hindsightCards(screen, history, hindsight) {
+  const { chosen, rounds } = hindsight;
+  const counted = history.filter((result) => !result.practice);
+  const most = Math.max(...chosen);
+  const favourites = screen.actions.filter((_, action) => chosen[action] === most).map(({ label }) => label);
+  const habit =
+    favourites.length === 1
+      ? `You chose ${favourites[0]} most often: in ${most} of ${count(rounds, "round")}.`
+      : `You had no single favourite in your ${count(rounds, "round")}.`;
+  const scope = rounds < counted.length ? " Rounds that you missed are left out." : "";
+  return [
+    h("section.card", h("h2", "How you played"), timeline(screen, counted), h("p", habit)),
+    h(
+      "section.card",
+      h("h2", "Could one fixed choice have done better?"),
+      h("p", verdict(screen, hindsight)),
+      bars(screen, hindsight),
+      h("p.aside", `This supposes that everything else had gone just as it did.${scope}`),
+    ),
+  ];
+}

@@ -1,0 +1,127 @@
+// The pages before play: consent, instructions with their quiz, and the wait.
+
+import { announce, count, fill, h, setText } from "../dom.js";
+import { countdown } from "./clock.js";
+import { instructionCards } from "./rules.js";
+
+const NOT_SENT = "There is no connection, so that wasn't sent. Try again in a moment.";
+
+export function consentPage({ send }, view) {
+  const problem = h("p.problem", { role: "alert" });
+  const answer = (agree) => () => setText(problem, send({ type: "consent", agree }) ? "" : NOT_SENT);
+  const element = h(
+    "div.column",
+    h("h1", "Before you take part"),
+    h("section.card", view.consent.split(/\n\s*\n/).map((paragraph) => h("p.typed", paragraph))),
+    problem,
+    h("button.button.primary", { onclick: answer(true) }, "I agree to take part"),
+    h("button.button", { onclick: answer(false) }, "I don't agree"),
+  );
+  return { element };
+}
+
+function questionField(question, index) {
+  const hint = h("p.problem", { id: `hint-${index}` });
+  const inputs = question.options.map((_, value) => h("input", { type: "radio", name: `q${index}`, value }));
+  const element = h(
+    "fieldset.question",
+    { "aria-describedby": hint.id },
+    h("legend", `${index + 1}. ${question.prompt}`),
+    h("div.options", question.options.map((option, value) => h("label", inputs[value], option))),
+    hint,
+  );
+  return {
+    element,
+    answer: () => inputs.findIndex((input) => input.checked),
+    flag: (text) => setText(hint, text),
+    focus: () => (inputs.find((input) => input.checked) ?? inputs[0]).focus(),
+  };
+}
+
+export function instructionsPage({ screen, game, quiz, send }) {
+  const clock = countdown("Time left for the instructions");
+  const fields = quiz.map(questionField);
+  const problem = h("p.problem", { role: "alert" });
+  let attempts = 0;
+  let judged = null;
+
+  function submit(event) {
+    event.preventDefault();
+    const answers = fields.map((field) => field.answer());
+    const blank = fields.filter((field) => field.answer() < 0);
+    if (blank.length) {
+      for (const field of fields) field.flag(blank.includes(field) ? "Choose an answer." : "");
+      return blank[0].focus();
+    }
+    // A double tap mustn't use up a second attempt on the same answers.
+    if (judged === String(answers)) return;
+    const sent = send({ type: "ready", answers });
+    if (sent) judged = String(answers);
+    setText(problem, sent ? "" : NOT_SENT);
+  }
+
+  function update(view) {
+    clock.set(view, true);
+    const state = view.quiz;
+    // A view with no new verdict may follow a lost message, which must be open to sending again.
+    if (!state || state.attempts === attempts) return void (judged = null);
+    attempts = state.attempts;
+    fields.forEach((field, index) => {
+      field.flag(state.wrong.includes(index) ? `Not quite. ${state.why[state.wrong.indexOf(index)]}` : "");
+    });
+    const left = state.attempts_left == null ? "" : ` You have ${count(state.attempts_left, "try", "tries")} left.`;
+    setText(problem, `${count(state.wrong.length, "answer is", "answers are")} wrong.${left}`);
+    if (judged) fields[state.wrong[0]]?.focus();
+  }
+
+  const element = h(
+    "div.column",
+    h("div.heading", h("h1", "How to play"), clock.element),
+    instructionCards(screen, game),
+    h(
+      "form.column",
+      { onsubmit: submit },
+      fields.length > 0 &&
+        h("section.card", h("h2", "Check your understanding"), fields.map((field) => field.element)),
+      problem,
+      h("button.button.primary", fields.length ? "Check my answers" : "I'm ready"),
+    ),
+  );
+  return { element, update, close: clock.stop };
+}
+
+export function waitingPage({ screen, game }) {
+  const clock = countdown("Longest wait");
+  const [heading, detail, limit] = [h("h1"), h("p.lead"), h("p.aside")];
+
+  function update(view) {
+    const { present = 0, needed = null } = view.lobby ?? {};
+    if (view.phase === "starting") {
+      setText(heading, "You're ready");
+      setText(detail, "The game starts when the others have read the instructions.");
+    } else if (needed == null) {
+      setText(heading, "You're in");
+      setText(detail, `The host will start the game. ${count(present, "person is", "people are")} waiting.`);
+    } else {
+      setText(heading, "Waiting for other players");
+      setText(detail, `${count(present, "person is", "people are")} here. The game starts by itself.`);
+    }
+    if (view.paused) announce("The host has paused the session.");
+    clock.set(view, false);
+    fill(limit, view.seconds_left != null && ["You will wait for at most ", clock.element]);
+  }
+
+  const element = h(
+    "div.column",
+    h(
+      "section.card.notice",
+      h("div.dots", { "aria-hidden": "true" }, h("i"), h("i"), h("i")),
+      heading,
+      detail,
+      h("p", "Keep this page open and your screen on."),
+      limit,
+    ),
+    screen && instructionCards(screen, game),
+  );
+  return { element, update, close: clock.stop };
+}

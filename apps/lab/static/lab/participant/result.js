@@ -1,0 +1,54 @@
+// The last round's result, drawn for the eye and put into words for a screen reader.
+
+import { fill, h, icon, number, points, signed } from "../dom.js";
+import { roundName } from "./history.js";
+
+export function resultCard(screen, game) {
+  const element = h(
+    game.compact ? "section.card.result.compact" : "section.card.result",
+    { "aria-label": "Last round" },
+    h("div.placeholder", !game.backdrop && icon(game.emblem), h("p", "Each round's result will appear here.")),
+    game.backdrop?.(),
+  );
+
+  function forgone(result) {
+    const entries = result.forgone.map((payoff, action) =>
+      h(
+        action === result.action ? "div.chosen" : "div",
+        h("dt", screen.actions[action].label),
+        h("dd", payoff == null ? "?" : number(payoff)),
+      ),
+    );
+    const average = screen.board.chances ? ", on average" : "";
+    return [h("p.aside", `What each choice would have earned${average}`), h("dl.forgone", entries)];
+  }
+
+  /** Returns the result in words. */
+  function show(result) {
+    const missed = result.action == null;
+    const told = missed ? missedRound(result) : game.result(result);
+    const sign = ["loss", "even", "gain"][Math.sign(result.payoff) + 1];
+    // The card never shrinks, so the buttons below it stay where the thumb expects them.
+    element.style.setProperty("--tallest", `${element.offsetHeight}px`);
+    fill(
+      element,
+      h(
+        "div.verdict",
+        h("div", h("h2", roundName(screen, result)), h("p.headline", told.headline)),
+        h(`p.payoff.${sign}`, h("b", signed(result.payoff)), ` ${Math.abs(result.payoff) === 1 ? "point" : "points"}`),
+      ),
+      told.picture && h("div.picture", { "aria-hidden": "true" }, told.picture),
+      h(told.picture && !told.captioned ? "p.unseen" : "p.aside", told.words),
+      !told.picture && game.backdrop?.(),
+      result.forgone && forgone(result),
+    );
+    return `${roundName(screen, result)}: ${told.headline}. ${told.words} You got ${points(result.payoff)}.`;
+  }
+
+  function missedRound({ stand_in }) {
+    const move = stand_in == null ? "" : ` The computer played ${screen.actions[stand_in].label} in your place.`;
+    return { headline: "No choice in time", words: `You missed this round.${move}` };
+  }
+
+  return { element, show };
+}

@@ -1,0 +1,155 @@
+// The live screen: the last result, one tap for this round, the payoff table and the history.
+
+import { announce, h, setText } from "../dom.js";
+import { countdown } from "./clock.js";
+import { historyTable, roundName } from "./history.js";
+import { resultCard } from "./result.js";
+import { payoffTable, ruleParagraphs, termList } from "./rules.js";
+
+// A round can end within milliseconds of a tap, and the second half of a double tap mustn't play the next.
+const SETTLE_MS = 500;
+const RESEND_MS = 2000;
+const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
+
+export function roundPage({ screen, game, history, send }) {
+  const clock = countdown("Time left in this round");
+  const [result, table, past] = [resultCard(screen, game), payoffTable(screen), historyTable(screen, game)];
+  const board = game.board();
+  const heading = h("h1");
+  const progress = h("progress", { "aria-hidden": "true" });
+  const status = h("p.status");
+  const comeBack = h("button.button.primary", { onclick: () => send({ type: "back" }) }, "I'm back");
+  const covered = h(
+    "section.card.warning",
+    h("h2", "A computer is playing for you"),
+    h("p", "You missed some rounds, and the others couldn't wait. You can take your seat back now."),
+    comeBack,
+  );
+  let view = null;
+  let pending = null; // a choice that the server hasn't confirmed
+  let settling = null;
+  let results = 0;
+
+  const chosen = () => view.turn.chosen ?? pending?.action ?? null;
+  const canChoose = () => view.phase === "play" && !view.paused && chosen() == null && !settling;
+  const resend = () => pending && send(pending);
+  const resender = setInterval(resend, RESEND_MS);
+
+  function choose(action) {
+    if (!canChoose()) return;
+    pending = { type: "choose", turn: view.turn.turn, action };
+    send(pending);
+    drawChoice();
+  }
+
+  function statusText() {
+    if (view.paused) return "Paused by the host. The clock has stopped.";
+    if (view.phase === "covered") return "A computer is playing for you.";
+    if (chosen() == null) return "";
+    const choice = `You chose ${screen.actions[chosen()].label}.`;
+    if (pending) return `${choice} Sending…`;
+    return `${choice} Waiting for the ${screen.players === 2 ? "other player" : "others"}…`;
+  }
+
+  // The buttons are never replaced or truly disabled, so keyboard focus stays put from round to round.
+  function drawChoice() {
+    board.buttons.forEach((button, action) => {
+      button.setAttribute("aria-disabled", !canChoose());
+      button.setAttribute("aria-pressed", action === chosen());
+    });
+    setText(status, statusText());
+    status.classList.toggle("paused", view.paused);
+  }
+
+  function settle() {
+    clearTimeout(settling);
+    settling = setTimeout(() => {
+      settling = null;
+      drawChoice();
+    }, SETTLE_MS);
+  }
+
+  function update(next) {
+    const before = view;
+    view = next;
+    const { turn } = view;
+    const isNewTurn = turn.turn !== before?.turn.turn;
+    const isCovered = view.phase === "covered";
+    if (pending && (isNewTurn || turn.chosen != null || view.paused || isCovered)) pending = null;
+    resend();
+    if (before && (isNewTurn || view.phase !== before.phase)) settle();
+
+    const news = [];
+    if (history.length !== results) {
+      results = history.length;
+      const last = history[results - 1];
+      news.push(result.show(last));
+      table.mark(last.action == null ? null : game.cell?.(last));
+      past.update(history);
+    }
+    setText(heading, `${roundName(screen, turn)} of ${turn.rounds}`);
+    Object.assign(progress, { max: turn.rounds, value: turn.round - 1 });
+    const note = stageNote(screen, turn);
+    setText(stage, note);
+    const privateNews = board.update?.(turn, history[results - 1]);
+    if (isNewTurn) news.push(`${heading.textContent}.`, note, privateNews, screen.prompt);
+
+    const hadFocus = document.activeElement === comeBack;
+    covered.hidden = !isCovered;
+    if (hadFocus && !isCovered) board.buttons[0].focus();
+    clock.set(view, !isCovered && turn.chosen == null);
+    drawChoice();
+    if (before?.paused && !view.paused) news.push("The game goes on.");
+    announce([...news, statusText()].filter(Boolean).join(" "));
+  }
+
+  function onkeydown(event) {
+    const from = board.buttons.indexOf(event.target);
+    if (event.key in STEPS && from >= 0 && !event.altKey && !event.metaKey) {
+      event.preventDefault();
+      board.buttons[from + STEPS[event.key]]?.focus();
+    } else if (event.key === "Enter" && event.repeat) {
+      // A key that is held down isn't a choice in every round.
+      event.preventDefault();
+    }
+  }
+
+  board.buttons.forEach((button, action) => button.addEventListener("click", () => choose(action)));
+  const stage = h("p.stage");
+  const element = h(
+    "div.columns",
+    h(
+      "div.column",
+      h("div", h("div.heading", heading, clock.element), progress, stage),
+      covered,
+      result.element,
+      h(
+        "section.choosing",
+        h("div.heading", h("h2", { id: "prompt" }, screen.prompt), screen.role && h("span.tag", `You: ${screen.role}`)),
+        h("div", { role: "group", "aria-labelledby": "prompt", onkeydown }, board.element),
+        status,
+      ),
+    ),
+    h(
+      "div.column",
+      past.element,
+      table.element,
+      h("details.card", h("summary", "Instructions"), ruleParagraphs(screen), termList(screen)),
+    ),
+  );
+
+  function close() {
+    clock.stop();
+    clearInterval(resender);
+    clearTimeout(settling);
+  }
+
+  return { element, update, close };
+}
+
+function stageNote(screen, turn) {
+  if (turn.practice) return "Practice: these points don't count.";
+  if (turn.round > 1) return "";
+  if (turn.block > 1) return screen.new_partners ? "A new part begins, with new players." : "A new part begins.";
+  return turn.turn > 0 ? "Practice is over. Points count from now on." : "";
+}

@@ -1,0 +1,93 @@
+// A socket that keeps itself open. Each time it opens it says hello, and the server sends the whole state.
+
+import { byId, setText } from "./dom.js";
+
+const PING_MS = 10000;
+const PATIENCE_MS = 6000;
+const LONGEST_RETRY_MS = 3000;
+// Most reconnections are over before anyone needs to hear of them.
+const QUIET_MS = 1000;
+const LONG_OUTAGE_MS = 30000;
+
+/** Returns `send`, which drops a message while there is no connection and tells whether it went. */
+export function connect(path, receive) {
+  const url = new URL(path, location.href);
+  url.protocol = location.protocol === "https:" ? "wss:" : "ws:";
+  let socket = null;
+  let failures = 0;
+  let retry, watchdog;
+  let warnings = [];
+
+  function send(message) {
+    const isOpen = socket?.readyState === WebSocket.OPEN;
+    if (isOpen) socket.send(JSON.stringify(message));
+    return isOpen;
+  }
+
+  function open() {
+    close();
+    socket = new WebSocket(url);
+    socket.onopen = () => send({ type: "hello" });
+    socket.onclose = lost;
+    socket.onmessage = (event) => {
+      heard();
+      const message = JSON.parse(event.data);
+      receive(message.live_method_payload ?? message);
+    };
+    watchdog = setTimeout(lost, 2 * PATIENCE_MS);
+  }
+
+  function close() {
+    clearTimeout(retry);
+    clearTimeout(watchdog);
+    watchdog = null;
+    if (!socket) return;
+    socket.onopen = socket.onclose = socket.onmessage = null;
+    socket.close();
+    socket = null;
+  }
+
+  function heard() {
+    clearTimeout(watchdog);
+    watchdog = null;
+    failures = 0;
+    warnings.splice(0).forEach(clearTimeout);
+    warn("");
+  }
+
+  function lost() {
+    close();
+    if (!warnings.length) {
+      warnings = [
+        setTimeout(warn, QUIET_MS, "No connection. Trying again…"),
+        setTimeout(warn, LONG_OUTAGE_MS, "Still no connection. Check your network, or reload this page."),
+      ];
+    }
+    // The jitter keeps a whole room from coming back at the same instant.
+    retry = setTimeout(open, Math.min(250 * 2 ** failures++, LONGEST_RETRY_MS) * (0.5 + Math.random()));
+  }
+
+  // A phone that slept can hold a socket that looks open and is dead.
+  function probe(type) {
+    if (send({ type })) watchdog ??= setTimeout(lost, PATIENCE_MS);
+  }
+
+  function wake() {
+    if (document.hidden) return;
+    if (socket) probe("hello");
+    else open();
+  }
+
+  setInterval(probe, PING_MS, "ping");
+  addEventListener("online", wake);
+  addEventListener("offline", lost);
+  addEventListener("pagehide", close);
+  addEventListener("pageshow", (event) => event.persisted && wake());
+  document.addEventListener("visibilitychange", wake);
+  open();
+  return send;
+}
+
+function warn(text) {
+  setText(byId("connection"), text);
+}
