@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from analysis.data.choices import Choices as Choices
     from analysis.data.columns import FORMAT_VERSION as FORMAT_VERSION
+    from analysis.data.importing.convert import import_choices as import_choices
     from analysis.data.loading import load as load
     from analysis.data.play import SOURCES as SOURCES
     from analysis.data.play import Play as Play
@@ -18,7 +19,7 @@ _HOMES = {
     "FORMAT_VERSION": "columns",
     "Play": "play",
     "SOURCES": "play",
-    "import_choices": "importing",
+    "import_choices": "importing.convert",
     "load": "loading",
     "to_table": "table",
     "write_table": "table",

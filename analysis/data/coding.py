@@ -3,13 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from analysis.arrays import Ints
 from analysis.data import cells, moves
 from analysis.data.cohorts import find_cohorts
-from analysis.data.column import combined, first_rows
+from analysis.data.column import first_rows
 from analysis.data.columns import COLUMNS
-from analysis.data.panel import Panel, arrange
-from analysis.data.partners import find_matches
+from analysis.data.panel import arrange
+from analysis.data.partners import check_partners, find_matches
 from analysis.data.play import SOURCES, Play
 from analysis.data.sheet import Sheet, counted
 from analysis.errors import listing
@@ -21,7 +20,7 @@ _NOT_EXTRA = (*COLUMNS, "format_version")
 def code_play(sheet: Sheet, game: Game, notes: list[str]) -> Play:
     panel = arrange(sheet)
     sheet = panel.sheet
-    role = _roles(panel, game)
+    role = moves.read_roles(panel, game)
     action = moves.read_actions(sheet, game, role)
     source = moves.read_choice(sheet, "source", SOURCES, "human")
     made_for_them = (action >= 0) & (source == SOURCES.index("timeout"))
@@ -34,7 +33,7 @@ def code_play(sheet: Sheet, game: Game, notes: list[str]) -> Play:
         notes.append(
             f"Groups have {listing(np.unique(group_size))} players, where the game has {game.players}."
         )
-    match = find_matches(panel)
+    match = find_matches(panel, game.players if group_size is None else group_size, notes)
     cohort, basis = find_cohorts(panel, match, notes)
     treatment, firsts = sheet["treatment"].labels(), first_rows(panel.subject)
     play = Play(
@@ -58,32 +57,10 @@ def code_play(sheet: Sheet, game: Game, notes: list[str]) -> Play:
         group_size=group_size,
         extras={name: column for name, column in sheet.columns.items() if name not in _NOT_EXTRA},
     )
+    check_partners(panel, play, match, notes)
     if "payoff" in sheet:
         _check_payoffs(sheet, play)
     return play
-
-
-def _roles(panel: Panel, game: Game) -> Ints:
-    """A subject has one role in a block, so a row that doesn't show it takes it from the rest."""
-    sheet = panel.sheet
-    shown = moves.read_roles(sheet, game)
-    if len(game.roles) == 1:
-        return shown
-    spell = combined(panel.subject, sheet["block"].codes)
-    of_spell = np.full(spell.max() + 1, -1)
-    of_spell[spell[shown >= 0][::-1]] = shown[shown >= 0][::-1]
-    role = of_spell[spell]
-    sheet.refuse(
-        role < 0, lambda _: f"The role is missing. Give it in a 'role' column: {listing(game.roles)}."
-    )
-    sheet.refuse(
-        (shown >= 0) & (shown != role),
-        lambda row: (
-            f"Subject '{sheet['subject'][row]}' changes from {game.roles[role[row]]} to "
-            f"{game.roles[shown[row]]} within a block. Correct it, or put each role's rounds in a 'block' of its own."
-        ),
-    )
-    return role
 
 
 def _check_payoffs(sheet: Sheet, play: Play) -> None:
@@ -102,8 +79,8 @@ def _check_payoffs(sheet: Sheet, play: Play) -> None:
         )
         return (
             f"The payoff is {column[row][:60]}, but {play.game.title} pays {cells.number_text(due[row])} for "
-            f"'{sheet['action'][row]}'{faced}. Correct the row or the game, or drop the 'payoff' column if it "
-            "is in other units."
+            f"'{sheet['action'][row]}'{faced}. Correct the row or the game, or drop the 'payoff' column "
+            "if it is in other units."
         )
 
     sheet.refuse(~agrees & ~np.isnan(due) & ~column.missing, explain)

@@ -66,7 +66,7 @@ def _labelled(cohort: Ints, session: Column, named: Column) -> Column:
     rows = first_rows(cohort)
     highest = np.zeros(len(rows), dtype=named.codes.dtype)
     np.maximum.at(highest, cohort, named.codes)
-    labels = [named.texts[code] or "unnamed" for code in highest]
+    labels = [named.texts[code] or "unnamed" for code in highest.tolist()]
     if len(set(labels)) < len(labels):
         labels = [f"{session[row]}/{label}" for row, label in zip(rows, labels, strict=True)]
     return Column(cohort, labels)

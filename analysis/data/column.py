@@ -68,6 +68,11 @@ class Column:
     def missing(self) -> Bools:
         return self.map(cells.is_missing, bool)
 
+    def says(self, text: str) -> Bools:
+        """[N]: whether the cell is this text, however it is spelled."""
+        names = cells.Names([cells.tidy(text)])
+        return self.map(lambda cell: names.find(cell) == 0, bool)
+
     def labels(self, fold: bool = True) -> Column:
         """Distinct texts in natural order. With `fold`, spellings of one label become its commonest."""
         column = self.used()
@@ -87,7 +92,7 @@ def compacted(codes: Ints, count: int) -> tuple[Ints, Ints]:
 
 
 def combined(*keys: Ints) -> Ints:
-    """A code from 0 for each combination of the keys, ordered by the first key, then the second, and so on."""
+    """A code from 0 for each combination of the keys, ordered by the first key, then by the next."""
     joint, size = np.zeros(len(keys[0]), dtype=np.int64), 1
     for key in keys:
         span = int(key.max(initial=0)) - int(key.min(initial=0)) + 1

@@ -41,9 +41,7 @@ def load(
 def code_choices(sheet: Sheet, game: GameSource | None, notes: list[str]) -> Choices:
     """Check a sheet that has the choices table's own columns."""
     _check_version(sheet)
-    practice = sheet["practice"].map(lambda text: {True: 1, False: 0, None: -1}[cells.flag(text)], np.int8)
-    sheet.refuse(practice < 0, lambda row: f"'practice' must be 0 or 1, not '{sheet['practice'][row][:60]}'.")
-    sheet = sheet.without(practice == 1, "of practice rounds", notes)
+    sheet = sheet.without(sheet.flags("practice"), "of practice rounds", notes)
     if not len(sheet):
         raise InputError(" ".join([f"{sheet.name} has no rows of choices to read.", *notes]))
     plays = []
@@ -56,18 +54,16 @@ def code_choices(sheet: Sheet, game: GameSource | None, notes: list[str]) -> Cho
     return Choices(tuple(plays), tuple(notes), (*sheet.paths, *game_file))
 
 
-def without_furniture(sheet: Sheet, header: dict[str, str], notes: list[str]) -> Sheet:
+def without_furniture(sheet: Sheet, round: str, action: str, notes: list[str]) -> Sheet:
     """Drop what is not a row of play: repeats of the header, and a total or a remark under the table."""
-    repeats = np.ones(len(sheet), dtype=bool)
-    for name, title in header.items():
-        repeats &= sheet[name].map(lambda text, key=header_key(title): header_key(text) == key, bool)  # type: ignore[misc]
-    sheet = sheet.without(repeats, "repeating the header", notes)
-    numbered = ~np.isnan(sheet["round"].map(cells.number, float))
+    sheet = sheet.without(
+        sheet[round].says(round) & sheet[action].says(action), "repeating the header", notes
+    )
+    numbered = ~np.isnan(sheet[round].map(cells.number, float))
     if not numbered.any():
         return sheet
-    below = np.arange(len(sheet)) > np.flatnonzero(numbered)[-1]
-    remarks = below & (sheet["action"].blank | (sheet["round"].blank & sheet["subject"].blank))
-    return sheet.without(remarks, f"with no round under the table in {sheet.name}", notes)
+    remarks = (np.arange(len(sheet)) > np.flatnonzero(numbered)[-1]) & sheet[action].blank
+    return sheet.without(remarks, f"with no round and no action under the table in {sheet.name}", notes)
 
 
 def _standard(sheet: Sheet, notes: list[str]) -> Sheet:
@@ -84,7 +80,7 @@ def _standard(sheet: Sheet, notes: list[str]) -> Sheet:
                 f"{sheet.name} has no column '{name}'. {column_help(sheet.columns, name)} "
                 "Rename the column, or convert the file with `playfit import`."
             )
-    return without_furniture(replace(sheet, columns=columns), {name: name for name in REQUIRED}, notes)
+    return without_furniture(replace(sheet, columns=columns), "round", "action", notes)
 
 
 def _check_version(sheet: Sheet) -> None:

@@ -5,9 +5,11 @@ import numpy as np
 from analysis.arrays import Floats, Ints
 from analysis.data import cells
 from analysis.data.cells import Names
+from analysis.data.column import combined
 from analysis.data.columns import JOINER
+from analysis.data.panel import Panel
 from analysis.data.sheet import Sheet, column_help
-from analysis.errors import InputError, unknown
+from analysis.errors import InputError, listing, unknown
 from analysis.games import Game
 from analysis.games.spec import MOST_PLAYERS
 
@@ -20,23 +22,48 @@ def read_choice(sheet: Sheet, name: str, options: tuple[str, ...], default: str)
     return np.where(codes < 0, options.index(default), codes)
 
 
-def read_roles(sheet: Sheet, game: Game) -> Ints:
-    """The role that is named or, where none is, the only one that has the subject's actions."""
+def read_roles(panel: Panel, game: Game) -> Ints:
+    """A subject has one role in a block: the one named or, failing that, the only one with their actions."""
+    sheet = panel.sheet
     if len(game.roles) == 1:
         return np.zeros(len(sheet), dtype=np.int64)
-    role = sheet["role"].map(Names(game.roles).find, np.int64)
-    sheet.refuse(role == -2, lambda row: unknown("role", sheet["role"][row], game.roles))
-    if (role < 0).any():
-        has = np.array([sheet["action"].map(Names(own).find, np.int64) >= 0 for own in game.actions])
-        role = np.where((role < 0) & (has.sum(axis=0) == 1), has.argmax(axis=0), role)
+    shown = sheet["role"].map(Names(game.roles).find, np.int64)
+    sheet.refuse(
+        shown == -2,
+        lambda row: (
+            f"{unknown('role', sheet['role'][row][:60], game.roles)} "
+            f"To translate codes, use `playfit import --code role:CODE=NAME`."
+        ),
+    )
+    if (shown < 0).any():
+        has = np.array([sheet["action"].map(Names(own).find, np.int64) for own in game.actions])
+        sheet.refuse(
+            (shown < 0) & (has == -2).all(axis=0),
+            lambda row: _unknown_action(sheet["action"][row], sum(game.actions, ())),
+        )
+        shown = np.where((shown < 0) & ((has >= 0).sum(axis=0) == 1), has.argmax(axis=0), shown)
+    spell, known = combined(panel.subject, sheet["block"].codes), shown >= 0
+    of_spell = np.full(spell.max() + 1, -1)
+    of_spell[spell[known][::-1]] = shown[known][::-1]
+    role = of_spell[spell]
+    sheet.refuse(
+        role < 0, lambda _: f"The role is missing. Give it in a 'role' column: {listing(game.roles)}."
+    )
+    sheet.refuse(
+        known & (shown != role),
+        lambda row: (
+            f"Subject '{sheet['subject'][row]}' changes from {game.roles[role[row]]} to "
+            f"{game.roles[shown[row]]} within a block. Correct it, or give each role its own 'block'."
+        ),
+    )
     return role
 
 
-def read_actions(sheet: Sheet, game: Game, role: Ints, name: str = "action") -> Ints:
-    column, action = sheet[name], np.full(len(sheet), -1)
+def read_actions(sheet: Sheet, game: Game, role: Ints) -> Ints:
+    column, action = sheet["action"], np.full(len(sheet), -1)
     for code, own in enumerate(game.actions):
         action = np.where(role == code, column.map(Names(own).find, np.int64), action)
-    sheet.refuse(action == -2, lambda row: _unknown_action(game, role[row], column[row], name))
+    sheet.refuse(action == -2, lambda row: _not_theirs(column[row], game, role[row]))
     return action
 
 
@@ -77,7 +104,7 @@ def read_others(sheet: Sheet, game: Game, role: Ints) -> tuple[Ints, Ints | None
     def explain(row: int) -> str:
         seat = int(np.argmax(others[row] == -2))
         whose = (game.other_roles(role[row]) * width)[seat]
-        return _unknown_action(game, whose, entries[column.codes[row]][seat], "others")
+        return f"In 'others': {_not_theirs(entries[column.codes[row]][seat], game, whose)}"
 
     sheet.refuse((others == -2).any(axis=1), explain)
     others[(others < 0).any(axis=1)] = -1
@@ -118,10 +145,14 @@ def _require(sheet: Sheet, name: str, holds: str, remedy: str) -> None:
         )
 
 
-def _unknown_action(game: Game, role: int, text: str, column: str) -> str:
-    whose = f" of the {game.roles[role]}" if len(game.roles) > 1 else ""
-    where = "" if column == "action" else f"In '{column}': "
+def _not_theirs(text: str, game: Game, role: int) -> str:
+    return _unknown_action(
+        text, game.actions[role], f" of the {game.roles[role]}" if len(game.roles) > 1 else ""
+    )
+
+
+def _unknown_action(text: str, actions: tuple[str, ...], whose: str = "") -> str:
     return (
-        f"{where}{unknown(f'action{whose}', text[:60], game.actions[role])} "
-        "Correct it, check the game, or translate codes with `playfit import --code`."
+        f"{unknown(f'action{whose}', text[:60], dict.fromkeys(actions))} "
+        "Correct it, check the game, or translate codes with `playfit import --code CODE=NAME`."
     )

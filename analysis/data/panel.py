@@ -1,6 +1,7 @@
 """Who and when: subjects, blocks and rounds, and the order that they put the rows in."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -20,7 +21,7 @@ class Panel:
     subject: Ints  # [N]
     round: Ints  # [N]
 
-    @property
+    @cached_property
     def moment(self) -> Ints:
         """[N]: a code for each round of each block of each session."""
         return combined(self.sheet["session"].codes, self.sheet["block"].codes, self.round)
@@ -101,7 +102,7 @@ def _repeated(sheet: Sheet, row: int, earlier: int) -> str:
     if sheet.files[row] != sheet.files[earlier]:
         remedy = "If the files hold different people, give each file its own value in a 'session' column."
     elif sheet.lines[row] == sheet.lines[earlier]:
-        remedy = "Give each file only once."
+        remedy = "The players on one row need different names."
     else:
         remedy = (
             "Delete one of the rows. If rounds start again, add a 'block' column; "

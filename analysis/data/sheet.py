@@ -78,6 +78,14 @@ class Sheet:
             more = f" ({len(rows):,} rows have this fault.)" if len(rows) > 1 else ""
             raise InputError(f"{self.place(first)}: {explain(first)}{more}")
 
+    def flags(self, name: str) -> Bools:
+        """[N]: a column of yes and no. Empty is no."""
+        codes = self[name].map(lambda text: {True: 1, False: 0, None: -1}[cells.flag(text)], np.int8)
+        self.refuse(
+            codes < 0, lambda row: f"'{name}' must be 0 or 1, not '{self[name][row][:60]}'. Correct it."
+        )
+        return np.asarray(codes == 1)
+
     def without(self, unwanted: Bools, why: str, notes: list[str]) -> Sheet:
         """The other rows. A note says how many were left out, and why."""
         if unwanted.any():

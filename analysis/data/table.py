@@ -110,7 +110,7 @@ def write_table(table: pd.DataFrame, path: str | PathLike[str], inputs: Iterable
         for name, values in table.items()
     }
     with replacing(path, inputs) as scratch:
-        # Excel reads UTF-8 only behind a byte-order mark, which other programs can trip on: so only if needed.
+        # Excel needs a byte-order mark to read accents. Other programs can trip on one, so ASCII has none.
         plain = all(
             name.isascii() and (not isinstance(column, Column) or all(map(str.isascii, column.texts)))
             for name, column in safe.items()

@@ -3,6 +3,7 @@
 joblib does the scheduling. A job carries its own seed, so results don't depend on where it ran.
 """
 
+import logging
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -88,7 +89,7 @@ def _on_ray(
     with ExitStack() as stack:
         if not ray.is_initialized():
             try:
-                ray.init(address=address, logging_level="error", log_to_driver=False)
+                ray.init(address=address, logging_level=logging.ERROR, log_to_driver=False)
             except (ConnectionError, ValueError) as error:
                 raise InputError(
                     f"No Ray cluster answers at {address}. Check the address. ({error})"

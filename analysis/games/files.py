@@ -1,15 +1,61 @@
-"""Reading a game file."""
+"""Reading a game file as people type and save it."""
 
+import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
 from analysis.errors import InputError
+from analysis.files import as_text, read_bytes
+
+MOST_MEGABYTES = 2
+
+# TOML's own strings and comments come first and are kept. The rest is what a word processor, or habit,
+# puts where TOML wants plain quotes, spaces, minus signs and numbers.
+_TYPED = re.compile(
+    r"""(?P<kept>\"\"\"[\s\S]*?\"\"\"|'''[\s\S]*?'''|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|\#.*)
+    | [“”„](?P<double>[^“”"\n]{0,1000})[“”"] | [‘’](?P<single>[^\n]{0,1000}?)[‘’](?!\w)
+    | (?P<space>[^\S\n]|[\u200b\ufeff\x1a]) | (?P<minus>[−–])
+    | (?<![\w.])(?P<number>\d*\.\d*|0\d+)(?![\w.:-])""",
+    re.VERBOSE,
+)
 
 
 def read_spec(path: Path) -> dict[str, Any]:
     """The keys of a TOML game file."""
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
-        raise InputError(f"It can't be read as a game file: {error}") from error
+        text = unicodedata.normalize("NFC", as_text(read_bytes(path, MOST_MEGABYTES)).read())
+        return plain_keys(tomllib.loads(_TYPED.sub(_as_toml, text)))
+    except InputError:
+        raise
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f'It can\'t be read as a game file: {error}. Write key = value, with names in "quotes", '
+            "lists in [brackets] and a point in decimals."
+        ) from error
+
+
+def plain_keys(value: Any) -> Any:
+    """The same tables with keys in lower case, so that `Actions` is `actions`."""
+    if isinstance(value, list):
+        return [plain_keys(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    table = {}
+    for key, item in value.items():
+        plain = re.sub(r"[\s-]+", "_", key.strip().casefold())
+        if plain in table:
+            raise InputError(f"The key '{plain}' is given twice. Delete one.")
+        table[plain] = plain_keys(item)
+    return table
+
+
+def _as_toml(found: re.Match[str]) -> str:
+    kind = found.lastgroup or "kept"
+    text = found[kind]
+    if kind in ("double", "single"):
+        return f'"{text}"'
+    if kind == "number" and text != ".":
+        return str(int(text)) if text.isdigit() else repr(float(text))
+    return {"space": " ", "minus": "-"}.get(kind, text)

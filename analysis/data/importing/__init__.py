@@ -1,0 +1,1 @@
+"""Other programs' layouts, turned into the choices table."""

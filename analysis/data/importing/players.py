@@ -1,0 +1,114 @@
+"""From a row a player, in the file's own codes and groups, to the choices table's columns."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from analysis.arrays import Bools
+from analysis.data import cells, moves
+from analysis.data.column import Column, combined
+from analysis.data.importing import otree
+from analysis.data.importing.codes import Codes
+from analysis.data.importing.groups import group_sizes, number_groups, others_in_group
+from analysis.data.panel import arrange, optional_labels, read_rounds
+from analysis.data.sheet import Sheet, counted
+from analysis.errors import InputError
+from analysis.games import Game
+
+
+def completed(sheet: Sheet, game: Game, codes: Codes, notes: list[str]) -> Sheet:
+    """The choices table's own columns, with names for codes and the others' actions for groups."""
+    labels = {name: codes.translated(sheet[name], name) for name in ("role", "treatment")}
+    sheet = _one_action(sheet.with_columns(**labels), game)
+    panel = arrange(_used(_real_play(sheet, game, codes, notes), game, codes, notes))
+    coded = panel.sheet["action"]
+    role = moves.read_roles(
+        replace(panel, sheet=panel.sheet.with_columns(action=codes.translated(coded, ""))), game
+    )
+    sheet = panel.sheet.with_columns(action=codes.actions(coded, role), role=Column(role, game.roles))
+    panel, added = replace(panel, sheet=sheet), {}
+    if "group" in sheet:
+        group = number_groups(panel)
+        first_of_round = np.full(panel.moment.max() + 1, len(sheet))
+        np.minimum.at(first_of_round, panel.moment[group >= 0], group[group >= 0])
+        match = np.where(group < 0, 0, group - first_of_round[panel.moment] + 1)
+        added["match"] = Column(match, ["", *map(str, range(1, match.max() + 1))])
+    if "others" in sheet:
+        added["others"] = codes.others(sheet["others"], role)
+    elif game.players > 1:
+        added["others"] = others_in_group(panel, group, role, game, notes)
+    source = Column.filled("bot", len(sheet)).where(sheet.flags("bot"), sheet["source"])
+    added["source"] = Column.filled("timeout", len(sheet)).where(sheet.flags("timeout"), source)
+    spent = ("group", "bot", "timeout", "practice", otree.DEMO)
+    return replace(
+        sheet, columns={name: column for name, column in sheet.columns.items() if name not in spent} | added
+    )
+
+
+def _chose(sheet: Sheet, game: Game, codes: Codes) -> Bools:
+    names = cells.Names(sum(game.actions, ()))
+    return np.asarray(codes.translated(sheet["action"], "").map(names.find, np.int64) != -1)
+
+
+def _real_play(sheet: Sheet, game: Game, codes: Codes, notes: list[str]) -> Sheet:
+    """Without practice and demonstrations, and with each file as a session if its subjects' names recur."""
+    sheet = sheet.without(sheet.flags("practice"), "of practice rounds", notes)
+    demo = sheet.flags(otree.DEMO)
+    if (_chose(sheet, game, codes) & ~demo).any():
+        sheet = sheet.without(demo, "of oTree's demo sessions", notes)
+    if not _chose(sheet, game, codes).any():
+        raise InputError(" ".join([f"{sheet.name} has no choices to read. Check --action.", *notes]))
+    files = sheet.files.labels(fold=False)
+    if len(files.texts) > 1 and sheet["session"].blank.all():
+        turn = combined(
+            sheet["subject"].labels().codes, optional_labels(sheet["block"]).codes, read_rounds(sheet)
+        )
+        if combined(turn, files.codes).max() > turn.max():
+            notes.append(
+                "Subjects' names recur between the files or sheets, so each is a session of its own."
+            )
+            numbers = [str(number + 1) for number in range(len(files.texts))]
+            return sheet.with_columns(session=Column(files.codes, numbers))
+    return sheet
+
+
+def _one_action(sheet: Sheet, game: Game) -> Sheet:
+    """Where each role has a column of its own, a row's role is the one named, or the one filled in."""
+    if "action" in sheet:
+        return sheet
+    parts = [sheet[f"action#{role}"] for role in range(len(game.roles))]
+    filled = np.array([~part.missing for part in parts])
+    role = sheet["role"].map(cells.Names(game.roles).find, np.int64)
+    sheet.refuse(
+        (role < 0) & (filled.sum(axis=0) > 1),
+        lambda _: (
+            "Several --action columns are filled. With a row a pair, give --subject for each player. "
+            "With a row a player, name the --role column, with --code role:CODE=NAME if it holds codes."
+        ),
+    )
+    role = np.where((role == -1) & filled.any(axis=0), filled.argmax(axis=0), role)
+    action = sheet[""]
+    for code, part in enumerate(parts):
+        action = part.where(role == code, action)
+    rest = {name: column for name, column in sheet.columns.items() if not name.startswith("action#")}
+    return replace(
+        sheet,
+        columns=rest
+        | {"action": action, "role": Column(role.clip(0), game.roles).where(role >= 0, sheet["role"])},
+    )
+
+
+def _used(sheet: Sheet, game: Game, codes: Codes, notes: list[str]) -> Sheet:
+    """Without the seats that nobody took, and the rounds that a session never reached."""
+    chose = _chose(sheet, game, codes)
+    session = optional_labels(sheet["session"]).codes
+    person = combined(session, sheet["subject"].labels().codes)
+    moment = combined(session, optional_labels(sheet["block"]).codes, read_rounds(sheet))
+    absent, unplayed = ((np.bincount(key, chose) == 0)[key] for key in (person, moment))
+    # In a game of any size, losing a member who never chose would pass for a smaller group.
+    if game.any_size and "group" in sheet:
+        group = combined(moment, sheet["group"].labels().codes)
+        absent &= (group_sizes(group) > game.players) | (np.bincount(group, chose) == 0)[group]
+    people = counted(len(np.unique(person[absent])), "subject")
+    sheet = sheet.without(absent, f"of {people} who never chose", notes)
+    return sheet.without(unplayed[~absent], "of rounds in which nobody in the session chose", notes)
