@@ -4,7 +4,6 @@ Everything here is plain text and numbers. The pages' scripts put it on the scre
 """
 
 from collections.abc import Callable
-from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
@@ -33,32 +32,24 @@ _SCREENS: dict[str, Callable[[Any, int], Screen[Any]]] = {
 
 
 @lru_cache(maxsize=256)
-def describe(design: Design, options: Options, role: int | None = 0) -> dict[str, Any]:
-    """All that the pages need for a role, and nothing that it may not know. Callers mustn't change it.
-
-    Before roles are dealt (`role` is None) it holds the session's terms alone.
-    """
-    screen = _SCREENS[design.game.kind](design.game, role or 0)
-    shared = {
+def describe(design: Design, options: Options, role: int = 0) -> dict[str, Any]:
+    """All that the pages need for a role, and nothing that it may not know. Callers mustn't change it."""
+    screen = _SCREENS[design.game.kind](design.game, role)
+    return {
         "title": design.game.title,
-        "rounds": design.rounds,
-        "blocks": design.blocks,
-        "players": design.game.players,
-        "new_partners": design.matching == "partners" and design.game.players > 1,
-        "feedback": design.feedback,
-        "options": asdict(options),
-        "terms": terms(design, options, screen.feedback(design.feedback) if role is not None else ""),
-    }
-    if role is None:
-        return shared
-    return shared | {
         "family": design.game.kind,
         "theme": screen.theme(),
+        "blocks": design.blocks,
+        "players": design.game.players,
+        "new_partners": design.matching == "partners" and design.cohort_size > design.game.players,
+        "feedback": design.feedback,
+        "endowment": options.endowment,
         "role": screen.role_name(),
         "prompt": screen.prompt(),
         "actions": screen.actions(role),
         "rules": screen.rules(),
         "table": screen.table(),
+        "terms": terms(design, options, screen.feedback(design.feedback)),
         "board": screen.board(),
     }
 

@@ -23,14 +23,13 @@ class Options:
     endowment: float = 0  # points
     floor: float | None = 0  # points
     currency: str = "USD"
-    recap: bool = False  # several sellers are summed up, and not listed with their profits
 
 
 def terms(design: Design, options: Options, feedback: str) -> list[dict[str, str]]:
     topics = {
         "Rounds": _rounds(design, options),
         "Who you play with": _matching(design, options),
-        "Computer players": _computers(design, options),
+        "Computer players" if options.computers else "Other players": _computers(design, options),
         "What you see": feedback,
         "Time": _deadline(design, options),
         "Payment" if options.money_per_point or options.show_up_fee else "Score": _pay(options),
@@ -39,7 +38,8 @@ def terms(design: Design, options: Options, feedback: str) -> list[dict[str, str
 
 
 def matching_question(design: Design) -> list[Question]:
-    if design.game.players == 1 or design.rounds == 1:
+    """Asked only where there is more than one way to be matched."""
+    if design.cohort_size == design.game.players or design.game.players == 1 or design.rounds == 1:
         return []
     who = "player" if design.game.players == 2 else "group"
     options = (
@@ -48,13 +48,7 @@ def matching_question(design: Design) -> list[Question]:
         f"A new {who}: I never meet anyone twice",
     )
     answer = ("partners", "strangers", "perfect_strangers").index(design.matching)
-    if _one_match(design):
-        answer = 0
     return [Question("Who do you play with in round 2?", options, answer, _matching(design, Options()))]
-
-
-def _one_match(design: Design) -> bool:
-    return design.cohort_size == design.game.players
 
 
 def _rounds(design: Design, options: Options) -> str:
@@ -63,6 +57,8 @@ def _rounds(design: Design, options: Options) -> str:
     if options.practice_rounds:
         verb = "doesn't" if options.practice_rounds == 1 else "don't"
         text += f" First you get {count(options.practice_rounds, 'practice round')}, which {verb} count."
+        if design.game.players > 1:
+            text += " You practise against the computer, whose moves there say nothing of how others play."
     return text
 
 
@@ -71,7 +67,7 @@ def _matching(design: Design, options: Options) -> str:
     if players == 1 or options.computer_opponents:
         return ""
     who = "player" if players == 2 else f"group of {players}"
-    if _one_match(design):
+    if design.cohort_size == players:
         text = f"You play with the same {who} in every round."
     elif design.matching == "strangers":
         text = (
@@ -94,10 +90,13 @@ def _computers(design: Design, options: Options) -> str:
         return "You play with the computer, and not with other people."
     if options.computers:
         return (
-            "If there are too few people, or someone leaves, a computer takes the empty seat. "
-            "It doesn't see your choice before it makes its own."
+            "If there are too few people, or someone leaves, a computer takes the empty seat, and you aren't "
+            "told when. It doesn't see your choice before it makes its own."
         )
-    return "Every player is a person. If someone you play with leaves for good, your game ends early."
+    return (
+        "Every player is a person. If someone leaves for good, the rounds that you would have played with "
+        "them are cancelled."
+    )
 
 
 def _deadline(design: Design, options: Options) -> str:
@@ -110,8 +109,10 @@ def _deadline(design: Design, options: Options) -> str:
     if design.game.players > 1:
         text += " The computer moves for anyone who runs out of time, so that the round can go on."
     missed = f" If you miss {count(options.misses_before_cover, 'round')} in a row,"
+    if design.cohort_size == 1 or options.computer_opponents:
+        return f"{text}{missed} the game waits a short while for you to come back, and then ends."
     if options.computers:
-        return f"{text}{missed} a computer plays until you come back."
+        return f"{text}{missed} a computer takes your seat until you come back."
     return f"{text}{missed} you are out of the game."
 
 

@@ -13,7 +13,8 @@ const STATES = {
   lobby: "Waiting to start",
   starting: "Ready",
   play: "Has chosen",
-  covered: "Away: a computer plays",
+  sitting_out: "Sitting this round out",
+  covered: "Away",
   completed: "Finished",
   partner_left: "Finished: a partner left",
   dropped_out: "Dropped out",
@@ -58,8 +59,8 @@ function names(list) {
 }
 
 function cohortProgress({ stage, turn }) {
-  if (stage === "playing") return `Round ${turn + 1} of ${latest.overview.turns}`;
-  return stage === "finished" ? `Finished after ${count(turn, "round")}` : "Instructions";
+  if (stage === "playing") return roundsInPlay(latest.overview, turn, turn).join(" ");
+  return stage === "finished" ? "Finished" : "Instructions";
 }
 
 const drawCohorts = liveTable(
@@ -115,7 +116,7 @@ function advice(overview) {
     return overview.can_start ? "Start when everyone is in." : "Show the projector page, and wait for people to join.";
   }
   const slow = latest.cohorts.filter(isSlow).flatMap((cohort) => cohort.waiting_for);
-  return `${roundsInPlay(overview)} of ${overview.turns}.${slow.length ? ` Waiting for ${names(slow)}.` : ""}`;
+  return `${roundsInPlay(overview).join(" ")}.${slow.length ? ` Waiting for ${names(slow)}.` : ""}`;
 }
 
 function stageName({ stage, paused, ending }) {

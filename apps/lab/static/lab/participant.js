@@ -13,6 +13,7 @@ const PAGES = {
   lobby: waitingPage,
   starting: waitingPage,
   play: roundPage,
+  sitting_out: roundPage,
   covered: roundPage,
   finished: finalPage,
 };
@@ -43,7 +44,7 @@ function draw(view) {
   if (isNew) {
     page?.close?.();
     const screen = brief?.screen;
-    const game = screen?.family ? gameFor(screen) : null;
+    const game = screen && gameFor(screen);
     page = make({ screen, game, quiz: brief?.quiz ?? [], history, send }, view);
     shown = { make, brief };
     dress(screen, game);
@@ -52,7 +53,7 @@ function draw(view) {
   page.update?.(view);
   document.body.dataset.phase = view.phase;
   byId("score").hidden = make !== roundPage;
-  setText(byId("score"), points(view.points + (brief?.screen.options.endowment ?? 0)));
+  setText(byId("score"), points(view.points + (brief?.screen.endowment ?? 0)));
   const heading = document.querySelector("h1");
   document.title = `${heading.textContent} · ${brief?.screen.title ?? title}`;
   if (isNew) {
@@ -64,8 +65,8 @@ function draw(view) {
 }
 
 function dress(screen, game) {
-  if (screen) setText(byId("game-title"), screen.title);
-  if (!game) return;
+  if (!screen) return;
+  setText(byId("game-title"), screen.title);
   document.body.dataset.theme = screen.theme;
   byId("emblem").setAttribute("href", `#icon-${game.emblem}`);
 }

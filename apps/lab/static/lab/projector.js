@@ -7,11 +7,11 @@ const MOST_DOTS = 120;
 const data = pageData();
 
 function headline(overview) {
-  const { stage, present, paused, turns, finished } = overview;
+  const { stage, present, paused, finished } = overview;
   if (stage === "finished") return ["Finished", finished ? "Thank you for playing." : ""];
   if (paused) return ["Paused", ""];
   if (stage === "lobby") return [present, present === 1 ? "person is here" : "people are here"];
-  return [roundsInPlay(overview), `of ${turns}`];
+  return roundsInPlay(overview);
 }
 
 function drawCrowd(people) {

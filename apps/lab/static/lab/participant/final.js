@@ -56,7 +56,7 @@ export function finalPage({ screen, game, history }, view) {
   const [past, last] = played ? [historyTable(screen, game, payment?.paid_turns), resultCard(screen, game)] : [];
   past?.update(history);
   announce(`${last?.show(history[history.length - 1]) ?? ""} ${message}`);
-  const score = played && view.points + screen.options.endowment;
+  const score = played && view.points + screen.endowment;
   const element = h(
     "div.column",
     h(

@@ -43,7 +43,7 @@ export function instructionsPage({ screen, game, quiz, send }) {
   const fields = quiz.map(questionField);
   const problem = h("p.problem", { role: "alert" });
   let attempts = 0;
-  let judged = null;
+  let submitted = false;
 
   function submit(event) {
     event.preventDefault();
@@ -53,25 +53,22 @@ export function instructionsPage({ screen, game, quiz, send }) {
       for (const field of fields) field.flag(blank.includes(field) ? "Choose an answer." : "");
       return blank[0].focus();
     }
-    // A double tap mustn't use up a second attempt on the same answers.
-    if (judged === String(answers)) return;
-    const sent = send({ type: "ready", answers });
-    if (sent) judged = String(answers);
-    setText(problem, sent ? "" : NOT_SENT);
+    submitted = send({ type: "ready", answers });
+    setText(problem, submitted ? "" : NOT_SENT);
   }
 
   function update(view) {
     clock.set(view, true);
     const state = view.quiz;
-    // A view with no new verdict may follow a lost message, which must be open to sending again.
-    if (!state || state.attempts === attempts) return void (judged = null);
+    if (!state.wrong.length || (state.attempts === attempts && !submitted)) return;
     attempts = state.attempts;
     fields.forEach((field, index) => {
       field.flag(state.wrong.includes(index) ? `Not quite. ${state.why[state.wrong.indexOf(index)]}` : "");
     });
     const left = state.attempts_left == null ? "" : ` You have ${count(state.attempts_left, "try", "tries")} left.`;
     setText(problem, `${count(state.wrong.length, "answer is", "answers are")} wrong.${left}`);
-    if (judged) fields[state.wrong[0]]?.focus();
+    if (submitted) fields[state.wrong[0]].focus();
+    submitted = false;
   }
 
   const element = h(
@@ -98,7 +95,7 @@ export function waitingPage({ screen, game }) {
     const { present = 0, needed = null } = view.lobby ?? {};
     if (view.phase === "starting") {
       setText(heading, "You're ready");
-      setText(detail, "The game starts when the others have read the instructions.");
+      setText(detail, "Your first round starts as soon as the other players are ready too.");
     } else if (needed == null) {
       setText(heading, "You're in");
       setText(detail, `The host will start the game. ${count(present, "person is", "people are")} waiting.`);

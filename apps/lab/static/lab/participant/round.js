@@ -21,8 +21,8 @@ export function roundPage({ screen, game, history, send }) {
   const comeBack = h("button.button.primary", { onclick: () => send({ type: "back" }) }, "I'm back");
   const covered = h(
     "section.card.warning",
-    h("h2", "A computer is playing for you"),
-    h("p", "You missed some rounds, and the others couldn't wait. You can take your seat back now."),
+    h("h2", "Are you still there?"),
+    h("p", "You missed some rounds, so the game no longer waits for your choice. You can take your seat back."),
     comeBack,
   );
   let view = null;
@@ -44,7 +44,8 @@ export function roundPage({ screen, game, history, send }) {
 
   function statusText() {
     if (view.paused) return "Paused by the host. The clock has stopped.";
-    if (view.phase === "covered") return "A computer is playing for you.";
+    if (view.phase === "covered") return "You are marked as away. Press “I'm back” to play on.";
+    if (view.phase === "sitting_out") return "A player in your match has left, so you sit this round out.";
     if (chosen() == null) return "";
     const choice = `You chose ${screen.actions[chosen()].label}.`;
     if (pending) return `${choice} Sending…`;
@@ -75,7 +76,7 @@ export function roundPage({ screen, game, history, send }) {
     const { turn } = view;
     const isNewTurn = turn.turn !== before?.turn.turn;
     const isCovered = view.phase === "covered";
-    if (pending && (isNewTurn || turn.chosen != null || view.paused || isCovered)) pending = null;
+    if (pending && (isNewTurn || turn.chosen != null || view.paused || view.phase !== "play")) pending = null;
     resend();
     if (before && (isNewTurn || view.phase !== before.phase)) settle();
 
@@ -96,8 +97,9 @@ export function roundPage({ screen, game, history, send }) {
 
     const hadFocus = document.activeElement === comeBack;
     covered.hidden = !isCovered;
+    if (isCovered && before?.phase !== "covered") comeBack.focus();
     if (hadFocus && !isCovered) board.buttons[0].focus();
-    clock.set(view, !isCovered && turn.chosen == null);
+    clock.set(view, view.phase === "play" && turn.chosen == null);
     drawChoice();
     if (before?.paused && !view.paused) news.push("The game goes on.");
     announce([...news, statusText()].filter(Boolean).join(" "));

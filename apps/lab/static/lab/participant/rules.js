@@ -20,7 +20,6 @@ function cell(value) {
 
 /** `mark([row, column])` outlines one cell, and `mark(null)` none. */
 export function payoffTable({ table }) {
-  if (!table) return { element: null, mark() {} };
   const cells = table.cells.map((row) => row.map(cell));
   const grid = h(
     "table.payoffs",
@@ -52,8 +51,8 @@ export function payoffTable({ table }) {
 
 export function instructionCards(screen, game) {
   return [
-    game && h("section.card", h("h2", "The game"), game.picture?.(), ruleParagraphs(screen)),
-    game && payoffTable(screen).element,
+    h("section.card", h("h2", "The game"), game.picture?.(), ruleParagraphs(screen)),
+    payoffTable(screen).element,
     h("section.card", h("h2", "This session"), termList(screen)),
   ];
 }
