@@ -16,6 +16,7 @@ _HOMES = {
     "simulate": "analysis.simulation.simulate",
     "fit": "analysis.fitting.fit",
     "compare": "analysis.fitting.compare",
+    "fit_msd": "analysis.fitting.classic.msd",
     "recover": "analysis.fitting.planning",
     "power": "analysis.fitting.planning",
     "report": "analysis.reporting",

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from analysis.arrays import Floats
+from analysis.arrays import Bools, Floats
 from analysis.errors import InputError
 from analysis.games import Game, HumanSellerLemons
 from analysis.theory.limits import TooLarge, payoff_range
@@ -37,12 +37,13 @@ def logit_qre(game: Game, sensitivities: Sequence[float] | Floats) -> list[Float
     branch = _Branch(game)
     wanted = np.minimum(wanted * branch.scale, _HIGHEST_SCALED)
     points = np.empty((len(wanted), sum(game.sizes) + 1))
-    steps = pairwise(branch.follow())
-    before, after = next(steps)
-    for index in np.argsort(wanted):
-        while after[-1] < wanted[index]:
-            before, after = next(steps)
-        points[index] = branch.between(before, after, wanted[index])
+    pending = np.ones(len(wanted), dtype=bool)
+    for before, after in pairwise(branch.follow()):
+        if (here := pending & (wanted <= after[-1])).any():
+            points[here] = branch.between(before, after, wanted[here])
+            pending &= ~here
+        if not pending.any():
+            break
     return branch.mixtures(points)
 
 
@@ -81,22 +82,32 @@ class _Branch:
             f"{point[-1] / self.scale:.3g}. Ask for a lower one."
         )
 
-    def between(self, before: Floats, after: Floats, sensitivity: float) -> Floats:
-        """The point with this λ, between two neighbouring points of the branch."""
-        guess = before + (after - before) * (sensitivity - before[-1]) / (after[-1] - before[-1])
-        reached = self._correct(guess, self.axes[-1])
-        return guess if reached is None else reached
+    def between(self, before: Floats, after: Floats, sensitivities: Floats) -> Floats:
+        """The points with these λ, between two neighbouring points of the branch."""
+        guesses = before + np.outer((sensitivities - before[-1]) / (after[-1] - before[-1]), after - before)
+        # One set of derivatives serves the whole batch, and the few that it fails get their own.
+        points, inverse = guesses.copy(), np.linalg.pinv(self._equations(guesses.mean(axis=0))[1][:, :-1])
+        for _ in range(15):
+            errors = points[:, :-1] - points[:, -1:] * self._payoffs(points)
+            if (settled := _settled(errors, points)).all():
+                return points
+            points[:, :-1] -= ~settled[:, None] * errors @ inverse.T
+        for index in np.flatnonzero(~settled):
+            reached = self._correct(guesses[index], self.axes[-1])
+            points[index] = guesses[index] if reached is None else reached
+        return points
+
+    def _payoffs(self, points: Floats) -> Floats:
+        payoffs = payoffs_against(self.game, self.mixtures(points))
+        return np.hstack([own - own.mean(axis=1, keepdims=True) for own in payoffs]) / self.scale
 
     def _equations(self, point: Floats) -> tuple[Floats, Floats]:
         """How far the logits are from λ times their payoffs, and the derivatives of that."""
         nudges = _NUDGE * self.axes[:-1]
-        payoffs = payoffs_against(
-            self.game, self.mixtures(np.vstack([point, point + nudges, point - nudges]))
-        )
-        centred = np.hstack([own - own.mean(axis=1, keepdims=True) for own in payoffs]) / self.scale
-        above, below = np.split(centred[1:], 2)
+        payoffs = self._payoffs(np.vstack([point, point + nudges, point - nudges]))
+        above, below = payoffs[1:].reshape(2, len(nudges), -1)
         by_logit = self.axes[:-1, :-1] - point[-1] * (above - below).T / (2 * _NUDGE)
-        return point[:-1] - point[-1] * centred[0], np.column_stack([by_logit, -centred[0]])
+        return point[:-1] - point[-1] * payoffs[0], np.column_stack([by_logit, -payoffs[0]])
 
     def _tangent(self, point: Floats, previous: Floats) -> Floats:
         tangent = np.linalg.lstsq(np.vstack([self._equations(point)[1], previous]), self.axes[-1])[0]
@@ -106,7 +117,11 @@ class _Branch:
         """The point on the branch that lies at a right angle to `across`, or None if it isn't near."""
         for _ in range(8):
             errors, slopes = self._equations(point)
-            if np.abs(errors).max() < 1e-11 * (1 + abs(point[-1])):
+            if _settled(errors, point):
                 return point
             point = point - np.linalg.lstsq(np.vstack([slopes, across]), np.append(errors, 0))[0]
         return None
+
+
+def _settled(errors: Floats, points: Floats) -> Bools:
+    return np.asarray(np.abs(errors).max(axis=-1) < 1e-11 * (1 + np.abs(points[..., -1])))
