@@ -5,7 +5,6 @@ from os import PathLike
 from analysis.data import Choices, load
 from analysis.data.loading import Labels
 from analysis.data.reading import Sources
-from analysis.games import Game, game_to_text, get_game
 from analysis.games.catalogue import GameSource
 from analysis.reporting import style
 from analysis.reporting.chapter import describe, lemons_together
@@ -24,6 +23,7 @@ def report(
     paper: str | PathLike[str] | None = None,
     sessions: Labels = None,
     games: Labels = None,
+    models: object = None,
     seed: int = 0,
 ) -> Report:
     """The debrief of one or more choices tables.

@@ -58,7 +58,10 @@ def _play(record: Record, equilibria: list[Equilibrium]) -> list[Exhibit]:
 def _family(record: Record, equilibria: list[Equilibrium]) -> Topic:
     game = record.game
     if isinstance(game, Lemons):
-        return Topic("The market", [*lemons.trade(lemons.arms_of([record])), *lemons.markups(record)])
+        return Topic(
+            "The market",
+            [*lemons.response(record), *lemons.trade(lemons.arms_of([record])), *lemons.markups(record)],
+        )
     if isinstance(game, Congestion):
         return Topic("The price of anarchy", bounds.travel_time(record, equilibria))
     if isinstance(game, Hotelling):

@@ -53,7 +53,7 @@ def _pure(game: Game) -> list[Equilibrium]:
 
 
 def _nearest_to_values(game: Auction, found: list[Equilibrium]) -> list[Equilibrium]:
-    """An auction has hundreds. The usual one has bids as near to values as they can be without passing them."""
+    """Of an auction's many, the usual one has bids as near to values as they can be without passing them."""
 
     def distance(equilibrium: Equilibrium) -> tuple[bool, float]:
         shading = np.array(game.values) - np.array(equilibrium.shares) @ game.bids

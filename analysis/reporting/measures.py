@@ -1,4 +1,4 @@
-"""What to follow over the rounds of a game: the shares of its actions, or their mean where they are amounts."""
+"""What to follow over the rounds of a game: its actions' shares, or their mean where they are amounts."""
 
 from typing import NamedTuple
 
@@ -6,9 +6,9 @@ import numpy as np
 
 from analysis.arrays import Floats
 from analysis.data.play import Play
-from analysis.games import Game
+from analysis.games import Auction, Game
 from analysis.reporting.record import Record
-from analysis.reporting.wording import number, share
+from analysis.reporting.wording import brief, number, share
 
 _AMOUNTS = {"minimum_effort": "effort", "lemons": "bid", "lemons_human_seller": "price", "auction": "bid"}
 MOST_LINES = 7
@@ -52,6 +52,10 @@ def amount_of(game: Game) -> str:
     return "choice" if game.kind == "matrix" and numbered else ""
 
 
+def role_name(game: Game, role: int) -> str:
+    return game.roles[role] + (f" (value {brief(game.values[role])})" if isinstance(game, Auction) else "")
+
+
 def amounts(game: Game, role: int) -> Floats:
     return np.array(game.actions[role], dtype=float)
 
@@ -60,7 +64,9 @@ def panels_of(record: Record) -> list[Panel]:
     game, roles = record.game, record.roles
     several = len(game.roles) > 1
     if amount := amount_of(game):
-        lines = [Measure(game.roles[role] if several else "all", role, amounts(game, role)) for role in roles]
+        lines = [
+            Measure(role_name(game, role) if several else "all", role, amounts(game, role)) for role in roles
+        ]
         return [Panel(lines[:MOST_LINES], amount)]
     if all(len(game.actions[role]) == 2 for role in roles):
         names = [game.actions[role][0] + f" ({game.roles[role]})" * several for role in roles]

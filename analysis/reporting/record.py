@@ -1,6 +1,7 @@
 """One game's rows as a report sees them: whose choices count, when they were made and what they earned."""
 
 import math
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +10,7 @@ from matplotlib.axes import Axes
 from analysis.arrays import Bools, Floats, Ints
 from analysis.data.play import SOURCES, Play
 from analysis.reporting import style
-from analysis.reporting.averages import means_by
+from analysis.reporting.averages import mean, means_by
 from analysis.reporting.wording import count
 
 _MOST_POINTS = 50
@@ -32,7 +33,10 @@ class Record:
         self.who = "computer players" if self.bots_only else "people"
         self.players = len(np.unique(play.subject[self.counted]))
         self.cohorts: Ints = np.unique(play.cohort[self.counted])
-        self.unit = {"subject": "player"}.get(play.cohort_basis, play.cohort_basis)
+        alone = play.cohort_basis == "subject" or (
+            play.game.players == 1 and len(self.cohorts) == self.players
+        )
+        self.unit = "player" if alone else play.cohort_basis
 
         rounds, rank = np.unique(play.round, return_inverse=True)
         steps, self.step = np.unique(play.block.astype(np.int64) * len(rounds) + rank, return_inverse=True)
@@ -102,9 +106,9 @@ class Record:
         return self.play.subject, "player"
 
     def cohort_numbers(self, cohorts: Ints) -> list[str]:
-        """Cohorts' own numbers if they have them. Any other label could name a person, so a rank stands in."""
+        """Cohorts' own numbers if they have them. Another label could name a person, so a rank stands in."""
         labels = self.play.cohorts
-        if self.play.cohort_basis == "cohort" and all(len(text) < 4 and text.isdecimal() for text in labels):
+        if self.unit == "cohort" and all(len(text) < 4 and text.isdecimal() for text in labels):
             return [labels[code] for code in cohorts]
         return [str(rank + 1) for rank in np.searchsorted(self.cohorts, cohorts)]
 
@@ -119,6 +123,19 @@ class Record:
         """[windows]: the mean over the counted rows."""
         rows = self.counted if rows is None else rows & self.counted
         return means_by(self.window[rows], values[rows], self.windows)
+
+    def change(self, values: Floats) -> float:
+        """From the first rounds to the last. NaN if either has no value, or they are the same round."""
+        return mean(values[self.late]) - mean(values[self.early]) if self.has_trend else math.nan
+
+    def trend(self, values: Floats, say: Callable[[float], str]) -> str:
+        """Such as "4.5 in the first 4 rounds and 2.1 in the last 4", or "" where there is no `change`."""
+        if math.isnan(self.change(values)):
+            return ""
+        first, last = (say(mean(values[rows])) for rows in (self.early, self.late))
+        return f"{first} in the {self.phase_name('first')} and {last} in the last" + f" {self.phase}" * (
+            self.phase > 1
+        )
 
     def time_axes(self, ylabel: str, pooled: bool = True, grid: str = "y") -> Axes:
         remarks = ["blocks end to end"] * (len(self.block_starts) > 1)

@@ -40,6 +40,12 @@ COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 INK, GREY, FAINT = "#1c2430", "#667080", "#c9ced6"
 DASHES = (0, (4, 2.5))
+PATTERNS: dict[str, Any] = {
+    "line": "-",
+    "dashes": DASHES,
+    "dots": (0, (1, 1.6)),
+    "dashdot": (0, (6, 1.5, 1, 1.5)),
+}
 
 # In points.
 WIDTH, HEIGHT, FONT = 360.0, 168.0, 11.0
@@ -78,7 +84,7 @@ _SETTINGS: Any = {
 
 
 class Key(NamedTuple):
-    """An entry of a legend. `kind` is "line", "dashes", "patch", "dot" or "ring"."""
+    """An entry of a legend. `kind` is "line", "dashes", "dots", "dashdot", "patch", "dot" or "ring"."""
 
     label: str
     colour: str
@@ -122,16 +128,18 @@ def name_rows(ax: Axes, names: Sequence[str], width: float = 140) -> None:
     ax.tick_params(axis="y", length=0)
 
 
-def level(ax: Axes, value: float, label: str, colour: str = GREY) -> Key:
+def level(ax: Axes, value: float, label: str, colour: str = GREY, kind: str = "dashes") -> Key:
     """A benchmark across the panel."""
-    ax.axhline(value, color=colour, linestyle=DASHES, linewidth=1.3, zorder=3)
-    return Key(label, colour, "dashes")
+    ax.axhline(value, color=colour, linestyle=PATTERNS[kind], linewidth=1.3, zorder=3)
+    return Key(label, colour, kind)
 
 
-def bars(ax: Axes, lefts: Floats, rights: Floats, colour: str | Sequence[str]) -> None:
+def bars(
+    ax: Axes, lefts: Floats, rights: Floats, colour: str | Sequence[str], thickness: float = 0.76
+) -> None:
     """A bar in each of rows 0, 1, …, drawn as one artist. The caller sets the limits."""
     xs = np.column_stack([lefts, rights, rights, lefts])
-    ys = np.arange(len(xs))[:, None] + 0.38 * np.array([-1, -1, 1, 1])
+    ys = np.arange(len(xs))[:, None] + thickness / 2 * np.array([-1, -1, 1, 1])
     ax.add_collection(
         PolyCollection(list(np.dstack([xs, ys])), facecolors=colour, linewidths=0), autolim=False
     )
@@ -168,6 +176,7 @@ def finish(ax: Axes, keys: Sequence[Key] = (), height: float = HEIGHT) -> Figure
     if ax.axison:
         ticks = ax.yaxis.get_major_formatter().format_ticks(list(ax.yaxis.get_majorticklocs()))
         left += max(map(text_width, ticks), default=0) + 8 + _LINE * bool(ax.get_ylabel())
+        left = max(left, _RIGHT)
         bottom += _LINE + 5 + _LINE * bool(ax.get_xlabel())
     rows = _legend_rows(keys)
     total = bottom + height + 10 + _LINE * len(rows) + _PAD * bool(rows)
@@ -233,13 +242,13 @@ def _legend_rows(keys: Sequence[Key]) -> list[list[tuple[float, Key]]]:
 
 
 def _swatch_width(key: Key) -> float:
-    return _SWATCH if key.kind in ("line", "dashes") else 9
+    return _SWATCH if key.kind in PATTERNS else 9
 
 
 def _draw_key(figure: Figure, key: Key, x: float, y: float) -> None:
     looks: dict[str, dict[str, Any]] = {
+        **{kind: {"linestyle": pattern, "linewidth": 1.5} for kind, pattern in PATTERNS.items()},
         "line": {"marker": key.marker or None, "markersize": 5},
-        "dashes": {"linestyle": DASHES, "linewidth": 1.3},
         "patch": {"linewidth": 9, "solid_capstyle": "butt"},
         "dot": {"linestyle": "", "marker": key.marker or "o", "markersize": 7},
         "ring": {"linestyle": "", "marker": key.marker or "o", "markersize": 6, "mfc": "white", "mew": 1.3},

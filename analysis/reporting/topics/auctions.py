@@ -47,7 +47,7 @@ def _inferred(sets: list[RationalizableSet]) -> Exhibit:
     return Exhibit(
         "inferred-values",
         "Can the bids give away the values?",
-        f"The value that leaves a bidder the least regret missed the true one by {number(miss)} at the median.",
+        f"The value that leaves a bidder least regret missed the true one by {number(miss)} at the median.",
         style.finish(ax, keys),
         data=data,
         note="The estimates use only the bids. Where several values fit equally, the dot is their middle.",

@@ -14,6 +14,12 @@ from analysis.reporting.record import Record
 from analysis.reporting.wording import brief, number
 from analysis.theory.welfare import score_from_payoffs
 
+_LOOKS = {
+    "optimum": (style.COLOURS[2], "dots"),
+    "worst pure equilibrium": (style.GREY, "dashes"),
+    "bound, given their regret": (style.COLOURS[5], "dashdot"),
+}
+
 
 def travel_time(record: Record, equilibria: list[Equilibrium]) -> list[Exhibit]:
     game, rows = record.game, record.counted & record.play.complete
@@ -38,14 +44,11 @@ def travel_time(record: Record, equilibria: list[Equilibrium]) -> list[Exhibit]:
             f" That is {number(observed / check.optimum, 3)} times the optimum of {brief(check.optimum)}. "
             f"Given their regret, smoothness allows at most {number(check.bound)}."
         )
-        note = f"With no regret the bound is {number(price, 3)} times the optimum. It limits the mean, not a round."
+        note = f"The bound limits the mean. With no regret it is {number(price, 3)} times the optimum."
 
     ax = record.time_axes("Total travel time")
     keys = [record.draw(ax, path, 0, "observed")]
-    colours = {"optimum": style.COLOURS[2], "worst pure equilibrium": style.GREY}
-    keys += [
-        style.level(ax, value, label, colours.get(label, style.COLOURS[5])) for label, value in levels.items()
-    ]
+    keys += [style.level(ax, value, label, *_LOOKS[label]) for label, value in levels.items()]
     return [
         Exhibit(
             "travel-time",
@@ -75,7 +78,7 @@ def guarantee(record: Record, game: Hotelling) -> list[Exhibit]:
     keys = [
         style.Key("a player", style.COLOURS[0], "dot"),
         style.Key("guarantee, less regret", style.COLOURS[5], "dashes"),
-        style.level(ax, sum(game.people) / game.players, "equal shares"),
+        style.level(ax, sum(game.people) / game.players, "equal shares", kind="dots"),
     ]
     met = int((customers >= game.guarantee - regret - 1e-9).sum())
     return [
@@ -83,7 +86,7 @@ def guarantee(record: Record, game: Hotelling) -> list[Exhibit]:
             "guarantee",
             "Customers against the guarantee",
             f"A player with no regret is guaranteed {brief(game.guarantee)} customers a round. {met:,} of "
-            f"{len(spells):,} got at least that, less their regret. The fewest was {number(customers.min())}.",
+            f"{len(spells):,} got that, less their regret, or more. The least was {number(customers.min())}.",
             style.finish(ax, keys),
             data=spells.assign(guarantee=game.guarantee),
             note="The guarantee is N/(2(k − 1)), for N customers and k players.",

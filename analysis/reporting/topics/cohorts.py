@@ -102,7 +102,7 @@ def _strips(record: Record, role: int, equilibria: list[Equilibrium]) -> Exhibit
     return Exhibit(
         "play-by-cohort",
         f"Play by {record.unit}" + f": {record.game.roles[role]}" * (len(record.game.roles) > 1),
-        f"Each strip is one {record.unit}, and the colours are the shares of its {amount or 'choice'}s.{part}",
+        f"Each strip is one {record.unit}, coloured by its {amount or 'choice'}s in each round.{part}",
         style.finish(ax, bands.keys, height),
         data=data.rename_axis(["cohort", "round"]).reset_index(allow_duplicates=True),
     )

@@ -56,12 +56,11 @@ def _endings(record: Record, shares: Floats, ends: list[str]) -> Exhibit:
 
     amount = amount_of(record.game)
     tallies = {name: ends.count(name) for name in names if name in ends}
-    parts = [
-        f"{total if len(tallies) > 1 or total == 1 else 'all'} on {f'{amount} {name}' if amount else f'“{name}”'}"
-        for name, total in tallies.items()
-    ]
+    said = {f"{amount} {name}" if amount else f"“{name}”": total for name, total in tallies.items()}
+    parts = [f"{total} on {name}" for name, total in said.items()]
     settled = sum(tallies.values())
-    text = f"{settled} of {count(len(ends), record.unit)} settled: {series(parts)}."
+    text = f"{settled} of {count(len(ends), record.unit)} settled"
+    text += f": {series(parts)}." if len(said) > 1 else f" on {series(said)}."
     if not settled:
         text = f"No {record.unit} settled on one {amount or 'action'}."
     if not record.has_trend:
@@ -94,13 +93,11 @@ def _efficiency(record: Record, efficiency: Floats, ends: list[str], floor: floa
     keys = [style.Key(record.phase_name("last"), style.COLOURS[0], "dot")]
     overall = mean(efficiency[record.late])
     text = f"{capital(record.who)} earned {share(overall)} of what the best equilibrium pays"
-    if record.has_trend:
+    if trend := record.trend(efficiency, share):
         ax.hlines(places, first[order], last[order], color=style.FAINT, linewidth=size / 3)
         ax.plot(first[order], places, "o", color=style.GREY, mfc="white", mew=1.1, markersize=0.8 * size)
         keys.insert(0, style.Key(record.phase_name("first"), style.GREY, "ring"))
-        text += (
-            f" in the {record.phase_name('last')}, against {share(mean(efficiency[record.early]))} at first"
-        )
+        text = f"As a share of what the best equilibrium pays, {record.who} earned {trend}"
     ax.plot(last[order], places, "o", color=style.COLOURS[0], markersize=size)
     ax.set_xlim(-0.02, 1.02 * np.nanmax([1, *first, *last]))
     style.percent(ax.xaxis)

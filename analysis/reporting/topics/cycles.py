@@ -85,12 +85,12 @@ def _simplex(record: Record, counts: Ints, names: list[str]) -> Exhibit:
         ax.quiver(*points[:-1][moved].T, *moves[moved].T, color=style.COLOURS[0], zorder=3, **arrows)
     ax.plot(*points[-1], "o", color=style.COLOURS[0], markersize=7, zorder=4)
     ax.plot(0, 0, "X", color=style.COLOURS[5], markersize=9, zorder=5)
-    height = 215
+    height, label = 215, record.cohort_numbers(record.cohorts)[chosen]
     half_width = 0.5 * 1.96 * (style.WIDTH - 10) / height
     ax.set(xlim=(-half_width, half_width), ylim=(-0.74, 1.22))
     keys = [
         style.Key(
-            f"{record.unit} {record.cohort_numbers(record.cohorts)[chosen]}, last {count(len(last), 'round')}",
+            f"{record.unit} {label}, last {count(len(last), 'round')}",
             style.COLOURS[0],
         ),
         style.Key("all rounds", style.FAINT, "dot"),
@@ -117,7 +117,7 @@ def _rate(record: Record, steps: Floats, names: list[str]) -> Exhibit:
     if len(rates) < 5:
         text += f", but {count(len(rates), record.unit)} can't tell that from chance."
     elif abs(rate) > _critical(len(rates) - 1) * error and abs(rate) > 1e-9:
-        text += f": one cycle, {direction}, every {number(1 / abs(rate), 0)} rounds. Nash play has no cycles."
+        text += f": one cycle, {direction}, every {number(1 / abs(rate), 0)} rounds. Nash play has none."
     else:
         text += ", which is within chance of the zero that Nash play gives."
 

@@ -27,10 +27,7 @@ def _by_round(record: Record, equilibria: list[Equilibrium]) -> Exhibit:
     paths = {name: record.path(earned, rows) for name, rows in groups.items()}
     keys = [record.draw(ax, path, look, name) for look, (name, path) in enumerate(paths.items())]
     text = f"The mean was {number(mean(earned))} points a round"
-    if record.has_trend:
-        first, last = (number(mean(earned[rows])) for rows in (record.early, record.late))
-        text += f": {first} in the {record.phase_name('first')} and {last} in the {record.phase_name('last')}"
-    text += "."
+    text += f": {trend}." if (trend := record.trend(earned, number)) else "."
     seats = [role for role in game.seats if role in record.roles]
     nash_payoffs = [float(one.payoffs[seats].mean()) for one in equilibria]
     if len(equilibria) == 1 and len(groups) > 1:

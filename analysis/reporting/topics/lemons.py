@@ -12,18 +12,19 @@ import pandas as pd
 
 from analysis import theory
 from analysis.arrays import Bools
+from analysis.fitting.classic.lagged_values import clusters_of, regress_on_lags
 from analysis.games import FEEDBACKS, HumanSellerLemons, Lemons
 from analysis.games.lemons import BIDS, BUYER, SELLER
 from analysis.reporting import style
-from analysis.reporting.averages import mean, mean_and_error
+from analysis.reporting.averages import mean, mean_and_error, means_by
 from analysis.reporting.parts import Exhibit, Headline
 from analysis.reporting.record import Record
 from analysis.reporting.wording import brief, count, number, series, share, with_error
 
 _BENCHMARKS = {
-    "nash": ("Nash", style.INK),
-    "cursed": ("cursed", style.COLOURS[5]),
-    "behavioural": ("behavioural", style.GREY),
+    "nash": ("Nash", style.INK, "dashes"),
+    "cursed": ("cursed", style.COLOURS[5], "dashdot"),
+    "behavioural": ("behavioural", style.GREY, "dots"),
 }
 
 
@@ -46,6 +47,7 @@ def arms_of(records: Sequence[Record]) -> list[Arm]:
             np.column_stack([play.treatment, play.feedback])[buyers], axis=0
         ):
             name = play.treatments[treatment] or _usual_name(game, FEEDBACKS[feedback])
+            name += ", human sellers" * (len(records) > 1 and isinstance(game, HumanSellerLemons))
             arms.append(
                 Arm(name, record, game, buyers & (play.treatment == treatment) & (play.feedback == feedback))
             )
@@ -61,8 +63,7 @@ def arms_of(records: Sequence[Record]) -> list[Arm]:
 def _usual_name(game: Lemons, feedback: str) -> str:
     if game.sellers > 1:
         return game.display
-    name = {"own": "baseline", "actions": "counterfactual"}.get(feedback, "forgone payoffs")
-    return name + ", human sellers" * isinstance(game, HumanSellerLemons)
+    return {"own": "baseline", "actions": "counterfactual"}.get(feedback, "forgone payoffs")
 
 
 def bids(arms: list[Arm]) -> list[Exhibit]:
@@ -83,7 +84,7 @@ def _bids(arms: list[Arm]) -> Exhibit:
         late[name] = offers[record.late[rows]]
     benchmarks = theory.lemons_benchmarks(arms[0].game)
     keys += [
-        style.level(ax, bid, f"{_BENCHMARKS[key][0]} {brief(bid)}", _BENCHMARKS[key][1])
+        style.level(ax, bid, f"{_BENCHMARKS[key][0]} {brief(bid)}", *_BENCHMARKS[key][1:])
         for key, bid in benchmarks.items()
     ]
     low, high = ax.get_ylim()
@@ -97,11 +98,68 @@ def _bids(arms: list[Arm]) -> Exhibit:
         f"In the {longest.phase_name('last')} the mean bid was {said}. Nash bids {brief(nash)}.",
         style.finish(ax, keys),
         data=pd.concat(tables).assign(**benchmarks),
-        note="A cursed buyer forgets that only low values sell. A behavioural one expects any bid to buy what "
-        "the usual one did.",
+        note="A cursed buyer forgets that only low values sell. A behavioural one expects any bid to buy "
+        "what the usual one did.",
         headline=Headline(number(overall), f"late mean bid; Nash is {brief(nash)}"),
         facts={"late": {name: mean(own) for name, own in late.items()}, "benchmarks": benchmarks},
     )
+
+
+def response(record: Record) -> list[Exhibit]:
+    """Bids against the value that the same buyer met a round before."""
+    play, title = record.play, "The response to the last value"
+    values = np.roll(play.chance.mean(axis=1), 1)
+    rows = (
+        record.follows
+        & record.counted
+        & np.roll(record.counted, 1)
+        & (play.role == BUYER)
+        & ~np.isnan(values)
+    )
+    fitted = regress_on_lags(play) if rows.any() else None
+    if fitted is None:
+        text = "Too little data: this needs several buyers whose bids changed over several rounds."
+        return [Exhibit("response", title, text)] if BUYER in record.roles else []
+    subject, offers, values = play.subject[rows], BIDS[play.action[rows]], values[rows]
+    above = offers - means_by(subject, offers, len(play.subjects))[subject]
+    bins = np.searchsorted(np.quantile(values, np.linspace(0, 1, 11)[1:-1]), values)
+    clusters = clusters_of(play)[0][rows]
+    points = pd.DataFrame(
+        [
+            (values[bins == own].mean(), *mean_and_error(above[bins == own], clusters[bins == own]))
+            for own in np.unique(bins)
+        ],
+        columns=["last_value", "bid_above_own_mean", "standard_error"],
+    )
+    x, y, errors = points.to_numpy().T
+    slope, error = float(fitted.slopes[0]), float(fitted.errors[0])
+    ax = style.axes(
+        "Last round's value" + " (mean of sellers)" * (play.game.draws > 1), "Bid, less own mean bid"
+    )
+    ax.vlines(x, y - errors, y + errors, color=style.COLOURS[0], linewidth=1.2)
+    ax.plot(x, y, "o", color=style.COLOURS[0], markersize=6)
+    ax.plot(x[[0, -1]], slope * (x[[0, -1]] - values.mean()), color=style.COLOURS[1])
+    keys = [
+        style.Key("mean ± s.e.", style.COLOURS[0], "dot"),
+        style.Key("regression", style.COLOURS[1]),
+        style.level(ax, 0, "no response"),
+    ]
+    reading = "Values are drawn afresh, so a buyer who knew the game would ignore the last one."
+    if fitted.p_values[0] >= 0.05:
+        reading = "That is within chance of no response."
+    return [
+        Exhibit(
+            "response",
+            title,
+            f"A point more of value last round moved the bid by {with_error(slope, error, 3, True)}. "
+            + reading,
+            style.finish(ax, keys),
+            data=points,
+            note=f"The regression has a dummy for each buyer and {count(fitted.lags, 'lag')}, chosen by BIC. "
+            f"Errors are clustered by {fitted.cluster_unit}.",
+            facts={"slopes": fitted.slopes, "standard_errors": fitted.errors},
+        )
+    ]
 
 
 def trade(arms: list[Arm]) -> list[Exhibit]:
@@ -110,9 +168,11 @@ def trade(arms: list[Arm]) -> list[Exhibit]:
         return []
     data = pd.DataFrame(rows)
     ax = style.axes("Share of offers", "", grid="x")
-    style.name_rows(ax, list(data["treatment"]))
-    style.bars(ax, np.zeros(len(data)), data["traded"].to_numpy(), style.COLOURS[0])
-    style.bars(ax, np.zeros(len(data)), data["lost"].to_numpy(), style.COLOURS[1])
+    ax.set(yticks=[], ylim=(len(data) - 0.65, -0.7))
+    for column, colour in (("traded", style.COLOURS[0]), ("lost", style.COLOURS[1])):
+        style.bars(ax, np.zeros(len(data)), data[column].to_numpy(), colour, 0.4)
+    for place, row in enumerate(data.itertuples()):
+        ax.text(0.01, place - 0.22, style.shorten(row.treatment, 300), va="bottom")
     ax.set_xlim(0, 1)
     style.percent(ax.xaxis)
     keys = [
@@ -134,7 +194,7 @@ def trade(arms: list[Arm]) -> list[Exhibit]:
             "Profit a round": data["profit"].map(number),
         }
     )
-    figure = style.finish(ax, keys, float(np.clip(42 * len(data), 70, 190)))
+    figure = style.finish(ax, keys, max(40 * len(data), 75))
     return [
         Exhibit(
             "trade",
@@ -179,8 +239,11 @@ def markups(record: Record) -> list[Exhibit]:
     sellers = theory.seller_markups(record.play.select(record.counted))
     if sellers.empty:
         return []
-    ax = style.axes("Sellers, from the highest mark-up down", "Ask above the honest one")
-    style.ranked(ax, sellers["excess"].to_numpy())
+    ax = style.axes("Sellers, from the highest mark-up down", "Mean of ask − value")
+    style.ranked(ax, sellers["markup"].to_numpy())
+    key = style.level(
+        ax, float((sellers["markup"] - sellers["excess"]).mean()), "honest asks", style.COLOURS[5]
+    )
     markup, honest = (
         float(np.average(sellers[name], weights=sellers["rounds"])) for name in ("markup", "honest")
     )
@@ -190,9 +253,9 @@ def markups(record: Record) -> list[Exhibit]:
             "Sellers' mark-ups",
             f"On average {count(len(sellers), 'seller')} asked {number(markup)} above the value, and "
             f"{share(honest)} of the asks were honest.",
-            style.finish(ax),
+            style.finish(ax, [key]),
             data=sellers,
-            note="The bid sets the price, so a seller does best to ask the first whole number above the value.",
+            note="The bid sets the price, so the best ask is the first whole number above the value.",
             facts={"markup": markup, "honest": honest},
         )
     ]

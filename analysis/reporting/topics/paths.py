@@ -121,14 +121,11 @@ def _trend(record: Record, panel: Panel, values: dict[str, Floats]) -> str:
     if len(values) == 1:
         ((label, own),) = values.items()
         subject = f"The mean {panel.amount}" if panel.amount else f"The share of “{label}”"
-        first, last = (panel.say(mean(own[rows])) for rows in (record.early, record.late))
-        if not record.has_trend:
-            return f"{subject} was {last}."
-        return (
-            f"{subject} was {first} in the {record.phase_name('first')} "
-            f"and {last} in the {record.phase_name('last')}."
-        )
-    parts = series(f"{label} {panel.say(mean(own[record.late]))}" for label, own in values.items())
+        return f"{subject} was {record.trend(own, panel.say) or panel.say(mean(own[record.counted]))}."
+    parts = series(
+        f"{panel.say(mean(own[record.late]))} {'for ' * bool(panel.amount)}{label}"
+        for label, own in values.items()
+    )
     return f"In the {record.phase_name('last')}: {parts}." if record.has_trend else f"{capital(parts)}."
 
 

@@ -42,7 +42,11 @@ def _regret(record: Record) -> Exhibit:
         ax.axhline(bound[0], color=style.GREY, linestyle=style.DASHES, linewidth=1.2)
     ax.axhline(0, color=style.GREY, linewidth=0.8)
     keys = [crowd, record.draw(ax, median, 0, "median")]
-    low, high = min(np.nanmin(each), 0), max(np.nanmax(each), 1.1 * bound[-1]) or 1
+    low, high = min(np.nanmin(each), 0), max(np.nanmax(each), 0)
+    # With few rounds the bound can be far above everyone, and showing it would flatten them.
+    if bound[-1] < 1.3 * high or high == 0:
+        high = max(high, 1.15 * bound[-1]) or 1
+        keys.append(style.Key("no-regret bound", style.GREY, "dashes"))
     ax.set_ylim(low - 0.04 * (high - low), high + 0.04 * (high - low))
 
     typical, within = float(final["external"].median()), float((final["external"] <= final["bound"]).mean())
@@ -55,11 +59,13 @@ def _regret(record: Record) -> Exhibit:
     return Exhibit(
         "regret",
         "Regret",
-        f"{text} {share(within)} ended within the bound that multiplicative weights guarantees.",
-        style.finish(ax, [*keys, style.Key("no-regret bound", style.GREY, "dashes")]),
+        f"{text} {share(within)} ended within the no-regret bound of {number(final['bound'].median())}.",
+        style.finish(ax, keys),
         data=final,
         note="Regret is what the best fixed action in hindsight would have added so far, had nothing else "
-        "changed." + f" The figure shows {len(shown)} of {players:,} players." * (len(shown) < players),
+        "changed. The bound is the one that multiplicative weights guarantees."
+        + f" The figure shows {len(shown)} of {players:,} players."
+        * (len(shown) < players),
         headline=Headline(number(typical), "median regret a round"),
         facts={"median": typical, "median_swap": final["swap"].median(), "within_bound": within},
     )

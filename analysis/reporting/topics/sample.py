@@ -44,7 +44,7 @@ def counts(record: Record, exclusions: Sequence[str]) -> Exhibit:
         columns=["Rows", "Count", "Players"],
     )
     text = f"The report counts {count(totals['counted'], 'choice')} by {people(record)}."
-    if totals["counted"] < len(play):
+    if totals["counted"] < len(play) and not record.bots_only:
         text += " Timeouts and computers' moves are never counted as people's choices."
     notes = list(exclusions)
     if idle := [name for role, name in enumerate(game.roles) if role not in record.roles]:

@@ -1,0 +1,159 @@
+"""The numbers in a report, against cases worked by hand and figures computed elsewhere."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import analysis
+from analysis.data import Choices
+from analysis.reporting.record import Record
+from analysis.reporting.replay import designs_of
+from analysis.reporting.topics.cycles import turns
+
+R, P, S = "rock", "paper", "scissors"
+
+
+def facts(report, name):
+    return report.exhibits[name].facts
+
+
+def test_wang_cohorts_cycle_and_winners_stay(describe, real_data):
+    folder = real_data / "rps_wang"
+    report = describe(folder / "choices.csv", folder / "game.toml")
+    assert "+0.027 (s.e. 0.008)" in report.exhibits["cycling"].text
+    table = pd.read_csv(folder / "choices.csv").sort_values(["subject", "round"])
+    won = table["others"] == table["action"].map({R: S, P: R, S: P})
+    following = table.groupby("subject")["action"].shift(-1)
+    stayed = (following == table["action"])[won & following.notna()].mean()
+    assert facts(report, "stay-or-shift")["win"][0] == pytest.approx(stayed)
+
+
+def test_treatments_give_the_published_rates(describe, real_data):
+    folder = real_data / "inspection_ferraz"
+    report = describe(folder / "choices.csv", folder / "game.toml")
+    assert facts(report, "play-by-treatment")["means"] == pytest.approx(
+        {"framed": 0.461, "unframed": 0.341}, abs=6e-4
+    )
+    assert facts(report, "play-by-treatment-2")["means"] == pytest.approx(
+        {"framed": 0.136, "unframed": 0.108}, abs=6e-4
+    )
+    assert "Equilibrium gives 20% and 25%" in report.exhibits["play-by-round"].text
+
+
+def test_a_step_to_or_across_the_centre_turns_nothing():
+    counts = np.array([[6, 0, 0], [0, 6, 0], [3, 0, 3], [2, 2, 2], [3, 0, 3], [0, 0, 6], [0, 0, 0]])
+    assert turns(counts) == pytest.approx([1 / 3, 0, 0, 0, -1 / 6, np.nan], nan_ok=True)
+
+
+@pytest.mark.parametrize("listed", [[R, P, S], [R, S, P]])
+def test_cycling_follows_what_beats_what_and_not_the_order_listed(describe, pairs, listed):
+    beats = {(P, R), (S, P), (R, S)}
+    payoffs = [[((own, other) in beats) - ((other, own) in beats) for other in listed] for own in listed]
+    report = describe(pairs(([R, P, S, R], [R, P, S, R])), {"actions": listed, "payoffs": payoffs})
+    assert facts(report, "cycling")["rate"] == pytest.approx(1 / 3)
+    assert "can't tell that from chance" in report.exhibits["cycling"].text
+    assert facts(report, "stay-or-shift")["tie"] == pytest.approx([0, 1, 0])
+    # Half of play is rock against rock and a quarter each on the other ties; the product puts 3/8 there.
+    assert facts(report, "joint-play")["total_variation"] == pytest.approx(5 / 8)
+
+
+def test_nothing_carries_over_from_one_block_to_the_next(describe, pairs):
+    table = pairs(([R, R, P, P], [R, R, P, P]), block=[1, 1, 2, 2] * 2)
+    report = describe(table, "rock_paper_scissors")
+    assert facts(report, "cycling")["rate"] == 0
+    assert facts(report, "stay-or-shift")["tie"] == pytest.approx([1, 0, 0])
+
+
+def test_stag_hunt_endings_efficiency_and_regret(describe, pairs):
+    stags, hares = ["stag"] * 5, ["hare"] * 5
+    report = describe(pairs((stags, stags), (stags[:4] + hares[:1], hares), (stags, hares)), "stag_hunt")
+    assert facts(report, "endings")["settled"] == {"stag": 1, "hare": 1}
+    assert report.tables["efficiency"]["last_rounds"].tolist() == pytest.approx([1, 3 / 5, 3 / 10])
+    assert report.tables["earnings-by-player"]["points"].tolist() == [25, 25, 3, 15, 0, 15]
+    assert report.tables["regret"]["external"].tolist() == pytest.approx([0, 0, 2.4, 1, 3, 2])
+    # They earned 83 in 30 choices. Always stag earns 5 in each of the 19 against a stag.
+    assert facts(report, "coarse-correlated")["gap"] == pytest.approx((95 - 83) / 30)
+
+
+def test_timeouts_and_computers_are_counted_apart(describe, pairs):
+    table = pairs((["stag"] * 4, ["hare"] * 4), source=["human"] * 4 + ["bot"] * 4, practice=[1, 0, 0, 0] * 2)
+    table.loc[3, ["action", "source"]] = ["", "timeout"]
+    table.loc[7, "others"] = "hare"
+    report = describe(table, "stag_hunt")
+    sample = facts(report, "sample")
+    assert (sample["players"], sample["counted"], sample["timeouts"], sample["computers"]) == (1, 2, 1, 3)
+    assert "2 rows of practice rounds" in report.exhibits["sample"].note
+    assert report.tables["play-by-round"]["stag"].tolist() == pytest.approx([1, 1, np.nan], nan_ok=True)
+    assert facts(report, "earnings-by-round")["mean"] == 0
+
+
+def test_trade_and_losses_by_treatment(describe):
+    table = pd.DataFrame(
+        {
+            "subject": [1] * 4 + [2] * 4,
+            "round": [1, 2, 3, 4] * 2,
+            "feedback": ["own"] * 4 + ["actions"] * 4,
+            "action": [5, 5, 5, 5, 3, 3, 3, 3],
+            "chance": [1.0, 2.0, 4.9, 5.0, 0.0, 3.0, 7.0, 9.0],
+        }
+    )
+    report = describe(table, "lemons")
+    trade = report.tables["trade"].set_index("treatment")[["traded", "lost", "profit"]]
+    assert trade.loc["baseline"].tolist() == pytest.approx([3 / 4, 1 / 4, (-1 + 0 + 2.9) / 4])
+    assert trade.loc["counterfactual"].tolist() == pytest.approx([1 / 4, 0, 0])
+    assert facts(report, "bids")["benchmarks"] == {"nash": 3, "cursed": 4, "behavioural": 2}
+
+
+def test_buyers_who_chase_the_last_value_show_its_slope(describe):
+    rng = np.random.default_rng(0)
+    values = rng.integers(0, 101, (20, 30)) / 10
+    bids = np.round(2 + 0.5 * np.roll(values, 1, axis=1) + rng.uniform(-1, 1, values.shape)).astype(int)
+    subject, number = np.indices(values.shape).reshape(2, -1) + 1
+    table = pd.DataFrame(
+        {"subject": subject, "round": number, "action": bids.ravel(), "chance": values.ravel()}
+    )
+    report = describe(table, "lemons")
+    assert facts(report, "response")["slopes"][0] == pytest.approx(0.5, abs=0.03)
+    points = report.tables["response"]
+    assert np.polyfit(points["last_value"], points["bid_above_own_mean"], 1)[0] == pytest.approx(
+        0.5, abs=0.04
+    )
+
+
+def test_treatments_in_different_games_are_compared(describe, class_of):
+    plays = [class_of(name).plays[0] for name in ("lemons", "lemons_recaps")]
+    report = describe(Choices.of(*plays))
+    assert len(report.chapters) == 3
+    assert report.tables["game-1-trade"]["treatment"].tolist() == ["counterfactual", "recaps"]
+
+
+def test_route_choice_at_equilibrium(describe):
+    routes = ["main road"] * 12 + ["side road"] * 6
+    others = ["|".join(routes[:seat] + routes[seat + 1 :]) for seat in range(18)]
+    table = pd.DataFrame({"subject": range(18), "round": 1, "action": routes, "others": others})
+    travel = facts(describe(table, "route_choice"), "travel-time")
+    # Both roads take 30. With 11 and 7 drivers they take 28 and 33.
+    assert travel["observed"] == travel["levels"]["worst pure equilibrium"] == 540
+    assert travel["levels"]["optimum"] == 11 * 28 + 7 * 33
+    assert travel["levels"]["bound, given their regret"] == pytest.approx(1.0692 * 539, abs=0.05)
+
+
+def test_every_hotelling_player_and_every_bidder_is_shown(describe, class_of):
+    assert facts(describe(class_of("hotelling")), "guarantee") == {"guarantee": 15, "met": 18, "players": 18}
+    report = describe(class_of("first_price"))
+    sets = pd.concat(table for name, table in report.tables.items() if name.startswith("rationalizable"))
+    assert sets["subject"].nunique() == len(report.tables["inferred-values"]) == 18
+
+
+@pytest.mark.parametrize(("matching", "size"), [("partners", 2), ("strangers", 6)])
+def test_the_matching_is_read_off_the_table(matching, size):
+    options = {"matching": matching, "cohort_size": 6, "blocks": 2, "timeouts": 0.1, "feedback": "own"}
+    (play,) = analysis.simulate("rock_paper_scissors", "uniform", 24, 15, **options).plays
+    ((design, cohorts),) = designs_of(Record(play))
+    assert (design.matching, design.cohort_size, design.rounds, design.feedback) == (
+        matching,
+        size,
+        15,
+        "own",
+    )
+    assert cohorts * size == 24
