@@ -1,11 +1,13 @@
 """Small tables written by hand, and simulated classes."""
 
+import shutil
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pandas as pd
 import pytest
+from playwright.sync_api import sync_playwright
 
 import analysis
 from analysis.data import Choices
@@ -44,3 +46,30 @@ def class_of():
         return Choices.of(replace(made, source=np.where(made.source == 1, 0, made.source)))
 
     return play
+
+
+@pytest.fixture(scope="session")
+def awkward():
+    """A table whose every name is markup in HTML, LaTeX, Matplotlib or a spreadsheet."""
+    actions = ["<img src=x>", r"$\frac{a$ 50%", "=1+1 & é_#~^ and then a very long name for an action"]
+    game = {
+        "title": r"</title><script>alert(1)</script> \input{x}",
+        "actions": actions,
+        "payoffs": [[1, 0, 2], [2, 1, 0], [0, 2, 1]],
+    }
+    table = analysis.simulate(game, "ewa", 12, 12, matching="partners").table
+    names = {
+        "subject": "Maria-" + table["subject"],
+        "session": "Room-Q7",
+        "cohort": "Smith-" + table["cohort"],
+    }
+    treatment = np.where(table["cohort"].astype(int) % 2, "[<b>&amp;}", "*_x")
+    return analysis.load(table.assign(treatment=treatment, source="human", **names))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("there is no chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

@@ -1,0 +1,45 @@
+"""The files for a paper."""
+
+import json
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+
+import analysis
+from analysis.reporting import latex
+
+
+@pytest.fixture(scope="module")
+def paper(awkward, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("paper") / "mon article"
+    return analysis.report(awkward, paper=folder), folder
+
+
+def test_every_figure_is_a_vector_file_with_its_numbers(paper):
+    report, folder = paper
+    for name in report.figures:
+        pdf = (folder / "figures" / f"{name}.pdf").read_bytes()
+        assert b"/FontFile2" in pdf and b"/Subtype /Image" not in pdf
+        assert not ElementTree.parse(folder / "figures" / f"{name}.svg").findall(".//{*}image")
+        assert len(pd.read_csv(folder / "tables" / f"{name}.csv")) == len(report.tables[name]) > 0
+    assert json.loads((folder / "provenance.json").read_text("utf-8")) == report.provenance
+
+
+def test_a_name_is_no_formula_in_a_spreadsheet(paper):
+    header = pd.read_csv(paper[1] / "tables" / "play-by-round.csv").columns
+    assert header[-1].startswith("'=1+1")
+
+
+def test_latex_escapes_all_its_special_characters():
+    assert latex.text("a_b & 5% #1 $ {x}") == r"a\_b \& 5\% \#1 \$ \{x\}"
+    assert latex.text("\\input ~^\n\n[") == r"{\textbackslash}input {\textasciitilde}{\textasciicircum} {[}"
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="there is no pdflatex on PATH")
+def test_the_document_compiles(paper):
+    command = ["pdflatex", "-draftmode", "-halt-on-error", "-interaction=nonstopmode", "playfit-report.tex"]
+    done = subprocess.run(command, cwd=paper[1], capture_output=True, encoding="latin-1", timeout=300)
+    assert done.returncode == 0, done.stdout[-2000:]
