@@ -18,8 +18,10 @@ from analysis.theory.mixed import payoffs_against, with_honest_seller
 
 # Past this λ the branch has all but reached its end, and rounding starts to steer it.
 _HIGHEST_SCALED = 1e6
+# In a degenerate game that can start sooner. Where it starts past this λ, the last point stands for the rest.
+_NEAR_THE_END = 1e3
 _MOST_ACTIONS = 250
-_MOST_STEPS = 5_000
+_MOST_STEPS = 3_000
 _NUDGE = 1e-5
 _LARGEST_MOVE = 0.03  # in any probability, in one step
 
@@ -38,12 +40,19 @@ def logit_qre(game: Game, sensitivities: Sequence[float] | Floats) -> list[Float
     wanted = np.minimum(wanted * branch.scale, _HIGHEST_SCALED)
     points = np.empty((len(wanted), sum(game.sizes) + 1))
     pending = np.ones(len(wanted), dtype=bool)
+    after = np.zeros(points.shape[1])
     for before, after in pairwise(branch.follow()):
         if (here := pending & (wanted <= after[-1])).any():
             points[here] = branch.between(before, after, wanted[here])
             pending &= ~here
         if not pending.any():
-            break
+            return branch.mixtures(points)
+    if after[-1] < _NEAR_THE_END:
+        raise InputError(
+            f"The quantal response equilibria of '{game.title}' can't be followed past a sensitivity of "
+            f"{after[-1] / branch.scale:.3g}. Ask for a lower one."
+        )
+    points[pending] = after
     return branch.mixtures(points)
 
 
@@ -77,10 +86,8 @@ class _Branch:
                     yield point
                     continue
             step /= 2
-        raise InputError(
-            f"The quantal response equilibria of '{self.game.title}' can't be followed past a sensitivity of "
-            f"{point[-1] / self.scale:.3g}. Ask for a lower one."
-        )
+            if step < 1e-9 or (point[-1] > _NEAR_THE_END and step < 1e-4 * point[-1]):
+                return
 
     def between(self, before: Floats, after: Floats, sensitivities: Floats) -> Floats:
         """The points with these λ, between two neighbouring points of the branch."""

@@ -31,8 +31,8 @@ def read_frequencies(
 ) -> list[Series]:
     if "block" not in sheet or not len(sheet):
         raise InputError(
-            f"{sheet.name} is neither a choices table, which has 'subject', 'round' and 'action', nor rows of "
-            f"block frequencies, which have 'block'. Its columns are: {listing(sheet.columns)}."
+            f"{sheet.name} is neither a choices table, which has 'subject', 'round' and 'action', nor rows "
+            f"of block frequencies, which have 'block'. Its columns are: {listing(sheet.columns)}."
         )
     groups = combined(sheet["game"].labels().codes, sheet["series"].labels().codes)
     parts = (sheet.take(groups == group) for group in dict.fromkeys(groups.tolist()))

@@ -102,7 +102,9 @@ def _within(bids: Floats, lagged: Floats, subject: Ints) -> tuple[Floats, Floats
     table = table - (_totals(table, subject) / counts[:, None])[subject]
     slopes, _, rank, _ = np.linalg.lstsq(table[:, 1:], table[:, 0])
     residuals = table[:, 0] - table[:, 1:] @ slopes
-    return (slopes, table[:, 1:], residuals) if rank == len(slopes) and residuals.any() else None
+    return (
+        (slopes.astype(float), table[:, 1:], residuals) if rank == len(slopes) and residuals.any() else None
+    )
 
 
 def _bic(residuals: Floats, estimated: int) -> float:

@@ -102,7 +102,7 @@ class MsdRanking(Result):
                 "Models, by mean squared deviation from the block frequencies",
                 ranking,
                 *(f"{fit.model}: {note}." for fit in self.fits for note in fit.notes),
-                "Estimates come from a simulation, so try another seed or more players before trusting a digit.",
+                "These come from a simulation. Try another seed or more players before trusting a digit.",
             ),
         ]
         if len(self.series) > 1:
@@ -112,7 +112,7 @@ class MsdRanking(Result):
             ]
             sections.append(section("100 × MSD for each series", rows))
         if self.fits[0].left_out:
-            means = {fit: np.mean([prediction.msd for prediction in fit.left_out]) for fit in self.fits}
+            means = {fit: float(np.mean([one.msd for one in fit.left_out])) for fit in self.fits}
             rows = [
                 {"model": fit.model, "mean": _hundred(means[fit])}
                 | {prediction.game: _hundred(prediction.msd) for prediction in fit.left_out}

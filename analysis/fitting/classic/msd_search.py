@@ -48,6 +48,11 @@ class Simulator:
         self.names = [parameter.name for parameter in self.parameters]
         self.scales = Scales(self.parameters, Stakes(*np.mean([one.stakes for one in bindings], axis=0)))
         self._curves: dict[tuple, Floats] = {}
+        self._nested = [
+            (Simulator(replace(spec, values={**spec.values, **held}), series, players, seed), dict(held))
+            for held in spec.model.nests.values()
+            if held and held.keys() <= set(self.names)
+        ]
 
     def curves(self, series: Series, values: dict[str, float], final: bool = False) -> Floats:
         key = (series.design, series.lengths, *values.values(), final)
@@ -90,14 +95,17 @@ class Simulator:
             return float((deviations(point) ** 2).sum())
 
         starts = sorted(self._candidates(), key=cost)[: min(_STARTS, len(self.names))]
-        # Starting from each nested model keeps this one from ending far above it.
-        for held in self.spec.model.nests.values():
-            if held.keys() & self.names and not held.keys() & self.spec.values.keys():
-                inner = replace(self.spec, values={**self.spec.values, **held})
-                values = Simulator(inner, series, self.players, self.seed).fit(series).values | dict(held)
-                starts.append(self._points(np.array([values[name] for name in self.names])))
-        best = min(map(climb, starts), key=cost)
-        return Estimate(self._values(best), self._doubts(best, slopes(best)))
+        simpler = [inner.fit(series).values | held for inner, held in self._nested]
+        starts += [self._points(np.array([values[name] for name in self.names])) for values in simpler]
+        ends = sorted(map(climb, starts), key=cost)[:_STARTS]
+        # The search fits some of its simulation's noise, so the larger simulation has the last word. The
+        # nested models take part, and so this one never ranks below them.
+        best = min(
+            [*({name: values[name] for name in self.names} for values in simpler), *map(self._values, ends)],
+            key=lambda values: sum(one.msd(self.curves(one, values, final=True)) for one in series),
+        )
+        point = self._points(np.array(list(best.values())))
+        return Estimate(best, self._doubts(point, slopes(point)))
 
     def _values(self, point: Floats) -> dict[str, float]:
         return dict(zip(self.names, self.scales.from_link(point).tolist(), strict=True))

@@ -29,7 +29,7 @@ class Series:
         return self.design.game
 
     def deviations(self, predicted: Floats) -> Floats:
-        """Weighted so that their squares add up to the mean over blocks and roles of the mean over actions."""
+        """Weighted so that their squares add up to the MSD: a mean over actions, then blocks and roles."""
         sizes = [self.game.sizes[role] for role in self.game.learning_roles]
         seen = np.isfinite(self.shares)
         weights = (seen / np.repeat(sizes, sizes))[seen]
