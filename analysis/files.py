@@ -28,7 +28,9 @@ def as_text(raw: bytes) -> io.TextIOWrapper:
     """A stream of the text in a file's bytes, with every kind of line end as a newline."""
     import chardet
 
-    encoding = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=len(raw) + 1)["encoding"]
+    # The first accent may come at the very end, so all of the file is looked at if it has one.
+    enough = 100_000 if raw.isascii() else len(raw)
+    encoding = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=enough)["encoding"]
     if encoding is None:
         raise InputError("It is not a text file. Save it as UTF-8 text.")
     return io.TextIOWrapper(io.BytesIO(raw), encoding=encoding)

@@ -11,7 +11,8 @@ from analysis.data.columns import plain_text
 _MISSING = frozenset(["", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", ".", "-", "–", "—"])
 _FLAGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 _TYPOGRAPHY = str.maketrans("‘’´`“”−–", "''''\"\"--")
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\ufeff\x1a]")
+_INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\u200b\u200e\u200f\ufeff")
+_UNITS = re.compile(r"[$€£¥]|(?<![a-z])(points?|pts?|ecu|tokens?)$")
 _WHOLE = re.compile(r"(-?\d+)[.,]0{1,2}")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([., '])\d{3}(\1\d{3})*(?P<fraction>(?!\1)[.,]\d+)?")
@@ -21,8 +22,8 @@ def tidy(cell: object) -> str:
     """A cell as text, without stray spaces, the guard against formulas, or the `.0` of a whole number."""
     if not isinstance(cell, str):
         return number_text(cell) if isinstance(cell, float) else str(cell)
-    text = cell if cell.isascii() else unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
-    text = plain_text(text.strip()).strip()
+    text = cell if cell.isascii() else unicodedata.normalize("NFC", cell.translate(_INVISIBLE))
+    text = plain_text(text.strip().strip("\x00\x1a")).strip()
     whole = _WHOLE.fullmatch(text)
     return whole[1] if whole else text
 
@@ -57,6 +58,12 @@ def grouped_number(text: str) -> float:
     """The number in a cell if it is read as having separators between thousands, or NaN."""
     found = _GROUPED.fullmatch(folded(text))
     return float(found[0].replace(found[1], "").replace(",", ".")) if found else math.nan
+
+
+def amount(text: str) -> str:
+    """A number as accounts show it, such as ($2.50) or 3 points, as a plain one."""
+    word = _UNITS.sub("", folded(text)).strip()
+    return f"-{word.strip('()- ')}" if word.endswith((")", "-")) else word
 
 
 def natural_order(text: str) -> tuple[list[str | tuple[int, str]], str]:

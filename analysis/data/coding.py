@@ -60,6 +60,9 @@ def code_play(sheet: Sheet, game: Game, notes: list[str]) -> Play:
     check_partners(panel, play, match, notes)
     if "payoff" in sheet:
         _check_payoffs(sheet, play)
+    if partial := int(((play.action >= 0) & ~play.complete).sum()):
+        lacking = " or ".join(["'others'"] * (game.players > 1) + ["'chance'"] * (game.draws > 0))
+        notes.append(f"With no {lacking}, {counted(partial, 'choice')} can be scored but not learnt from.")
     return play
 
 
@@ -67,9 +70,10 @@ def _check_payoffs(sheet: Sheet, play: Play) -> None:
     column, due = sheet["payoff"], play.payoff
     # A payoff may have been rounded to two decimals, and 1.250 may be either of two numbers.
     slack = min(0.005, float(np.nanmax(np.abs(due), initial=0)) / 100) + 1e-9 * (1 + np.abs(due))
-    agrees = np.abs(column.map(cells.number, float) - due) <= slack
+    amounts = column.renamed(cells.amount)
+    agrees = np.abs(amounts.map(cells.number, float) - due) <= slack
     if not agrees.all():
-        agrees |= np.abs(column.map(cells.grouped_number, float) - due) <= slack
+        agrees |= np.abs(amounts.map(cells.grouped_number, float) - due) <= slack
 
     def explain(row: int) -> str:
         faced = "".join(
@@ -78,7 +82,8 @@ def _check_payoffs(sheet: Sheet, play: Play) -> None:
             if sheet[name][row]
         )
         return (
-            f"The payoff is {column[row][:60]}, but {play.game.title} pays {cells.number_text(due[row])} for "
+            f"The payoff is '{column[row][:60]}', but {play.game.title} pays "
+            f"{cells.number_text(due[row])} for "
             f"'{sheet['action'][row]}'{faced}. Correct the row or the game, or drop the 'payoff' column "
             "if it is in other units."
         )

@@ -21,7 +21,10 @@ class Column:
 
     @classmethod
     def of(cls, values: NDArray[Any] | pd.Series) -> Column:
-        codes, distinct = pd.factorize(values)
+        if isinstance(values, pd.Series) and isinstance(values.dtype, pd.CategoricalDtype):
+            codes, distinct = values.array.codes.astype(np.int32), values.array.categories
+        else:
+            codes, distinct = pd.factorize(values)
         texts = [cells.tidy(cell) for cell in distinct.tolist()]
         return cls(np.where(codes < 0, len(texts), codes).astype(np.int32), [*texts, ""])
 

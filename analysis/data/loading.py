@@ -1,5 +1,6 @@
 """`load`: from choices tables, as people save them, to checked play."""
 
+import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -13,12 +14,16 @@ from analysis.data.choices import Choices
 from analysis.data.coding import code_play
 from analysis.data.column import Column
 from analysis.data.columns import EXPORT_COLUMNS, FORMAT_VERSION, REQUIRED
+from analysis.data.grids import header_key
 from analysis.data.play import Play
-from analysis.data.reading import Sources, header_key, read_sheets
+from analysis.data.reading import Sources, read_sheets
 from analysis.data.sheet import Sheet, column_help, counted
 from analysis.errors import InputError, unknown
 from analysis.games import Game, game_to_text, get_game
 from analysis.games.catalogue import GameSource
+from analysis.games.files import plain_keys
+
+_TOTALS = ("total", "totals", "grand total", "sum", "mean", "average", "summe", "gesamt", "somme")
 
 Labels = str | int | Iterable[str | int] | None
 
@@ -59,11 +64,13 @@ def without_furniture(sheet: Sheet, round: str, action: str, notes: list[str]) -
     sheet = sheet.without(
         sheet[round].says(round) & sheet[action].says(action), "repeating the header", notes
     )
-    numbered = ~np.isnan(sheet[round].map(cells.number, float))
+    first = next(iter(sheet.columns.values()))
+    total = first.map(lambda text: text.casefold().rstrip(":") in _TOTALS, bool)
+    numbered = ~np.isnan(sheet[round].map(cells.number, float)) & ~(total & (total.sum() < 3))
     if not numbered.any():
         return sheet
-    remarks = (np.arange(len(sheet)) > np.flatnonzero(numbered)[-1]) & sheet[action].blank
-    return sheet.without(remarks, f"with no round and no action under the table in {sheet.name}", notes)
+    remarks = (np.arange(len(sheet)) > np.flatnonzero(numbered)[-1]) & (sheet[action].blank | total)
+    return sheet.without(remarks, f"of totals or remarks under the table in {sheet.name}", notes)
 
 
 def _standard(sheet: Sheet, notes: list[str]) -> Sheet:
@@ -95,7 +102,7 @@ def _check_version(sheet: Sheet) -> None:
 
 
 def _by_game(sheet: Sheet, given: Game | None, notes: list[str]) -> list[tuple[Game, Sheet]]:
-    column = sheet["game"].used()
+    column = sheet["game"].labels()
     found = [_named_game(sheet, column, code, given, notes) for code in range(len(column.texts))]
     games = sorted(set(found), key=lambda game: (game.title, game_to_text(game)))
     codes = np.array([games.index(game) for game in found])[column.codes]
@@ -108,7 +115,7 @@ def _named_game(sheet: Sheet, column: Column, code: int, given: Game | None, not
     if not cells.is_missing(text):
         beside = [str(path.parent / text) for path in sheet.paths if isfile(path.parent / text)]
         try:
-            return get_game(beside[0] if beside else text)
+            return get_game(beside[0] if beside else _described(text))
         except InputError as error:
             problem = f"In 'game': {error} If the column is damaged or means something else, give --game."
             if given is not None:
@@ -119,6 +126,14 @@ def _named_game(sheet: Sheet, column: Column, code: int, given: Game | None, not
         sheet.refuse(column.codes == code, lambda _: problem)
     assert given is not None
     return given
+
+
+def _described(text: str) -> GameSource:
+    """A description's keys, whatever their letter case. `get_game` explains one that is damaged."""
+    try:
+        return plain_keys(json.loads(text)) if text.startswith("{") else text
+    except (ValueError, RecursionError):
+        return text
 
 
 def _selected(choices: Choices, game: GameSource | None, sessions: Labels, games: Labels) -> Choices:

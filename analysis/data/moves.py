@@ -152,7 +152,8 @@ def _not_theirs(text: str, game: Game, role: int) -> str:
 
 
 def _unknown_action(text: str, actions: tuple[str, ...], whose: str = "") -> str:
+    accents = "" if text.isascii() else " If its letters look wrong, save the file as UTF-8."
     return (
-        f"{unknown(f'action{whose}', text[:60], dict.fromkeys(actions))} "
+        f"{unknown(f'action{whose}', text[:60], dict.fromkeys(actions))}{accents} "
         "Correct it, check the game, or translate codes with `playfit import --code CODE=NAME`."
     )

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from analysis.arrays import Ints
+from analysis.arrays import Bools, Ints
 from analysis.data import cells
 from analysis.data.column import Column, combined, first_rows
 from analysis.data.sheet import Sheet
@@ -28,7 +28,9 @@ class Panel:
 
 
 def arrange(sheet: Sheet) -> Panel:
-    sheet.refuse(sheet["subject"].blank, lambda _: "The subject is empty. Fill it in on every row.")
+    sheet.refuse(
+        _nameless(sheet["subject"].used()), lambda _: "The subject is empty. Fill it in on every row."
+    )
     rounds, session, block = read_rounds(sheet), optional_labels(sheet["session"]), _blocks(sheet)
     # 'p1' and 'P1' are one subject, unless they played the same round.
     for fold in (True, False):
@@ -40,10 +42,17 @@ def arrange(sheet: Sheet) -> Panel:
     sheet = sheet.with_columns(session=session, subject=names, block=block)
     earlier = first_rows(turn)[turn]
     sheet.refuse(earlier != np.arange(len(sheet)), lambda row: _repeated(sheet, row, earlier[row]))
-    for name, owner in (("session", combined(sheet.files.codes, names.codes)), ("block", subject)):
-        _refuse_gaps(sheet, name, owner)
+    _refuse_gaps(sheet, "session", combined(sheet.files.codes, names.codes))
+    _refuse_gaps(sheet, "block", subject)
+    _refuse_gaps(sheet, "treatment", combined(subject, block.codes))
     order = first_rows(turn)
     return Panel(sheet.take(order), subject[order], rounds[order])
+
+
+def _nameless(subject: Column) -> Bools:
+    """NA could be someone's initials, but not where everyone else has a number."""
+    numbered = all(text.isdigit() or cells.is_missing(text) for text in subject.texts)
+    return subject.missing if numbered else subject.blank
 
 
 def optional_labels(column: Column) -> Column:

@@ -13,7 +13,6 @@ from analysis.data import cells
 from analysis.data.column import Column, combined, first_rows, joined
 from analysis.data.columns import FORMAT_VERSION, JOINER, safe_text
 from analysis.data.play import SOURCES, Play
-from analysis.data.reading import WORKBOOKS
 from analysis.errors import InputError
 from analysis.files import replacing
 from analysis.games import FEEDBACKS, game_to_text
@@ -101,7 +100,7 @@ def _others(play: Play) -> Column:
 
 def write_table(table: pd.DataFrame, path: str | PathLike[str], inputs: Iterable[Path] = ()) -> None:
     """Write CSV that is safe to open in a spreadsheet. It never replaces one of `inputs`."""
-    if Path(path).suffix.casefold() in WORKBOOKS:
+    if Path(path).suffix.casefold() in (".xlsx", ".xls", ".ods"):
         raise InputError(
             f"Tables are written as CSV, which spreadsheets open. Name it {Path(path).stem}.csv."
         )

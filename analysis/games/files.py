@@ -16,16 +16,18 @@ MOST_MEGABYTES = 2
 _TYPED = re.compile(
     r"""(?P<kept>\"\"\"[\s\S]*?\"\"\"|'''[\s\S]*?'''|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|\#.*)
     | [“”„](?P<double>[^“”"\n]{0,1000})[“”"] | [‘’](?P<single>[^\n]{0,1000}?)[‘’](?!\w)
-    | (?P<space>[^\S\n]|[\u200b\ufeff\x1a]) | (?P<minus>[−–])
+    | (?P<space>[^\S\n]|[\u200b\ufeff\x1a]) | (?P<minus>[−–]) | (?P<fence>^```\w*$)
     | (?<![\w.])(?P<number>\d*\.\d*|0\d+)(?![\w.:-])""",
-    re.VERBOSE,
+    re.VERBOSE | re.MULTILINE,
 )
 
 
 def read_spec(path: Path) -> dict[str, Any]:
     """The keys of a TOML game file."""
     try:
-        text = unicodedata.normalize("NFC", as_text(read_bytes(path, MOST_MEGABYTES)).read())
+        text = unicodedata.normalize(
+            "NFC", as_text(read_bytes(path, MOST_MEGABYTES)).read().replace("\xa0", " ")
+        )
         return plain_keys(tomllib.loads(_TYPED.sub(_as_toml, text)))
     except InputError:
         raise
@@ -58,4 +60,4 @@ def _as_toml(found: re.Match[str]) -> str:
         return f'"{text}"'
     if kind == "number" and text != ".":
         return str(int(text)) if text.isdigit() else repr(float(text))
-    return {"space": " ", "minus": "-"}.get(kind, text)
+    return {"space": " ", "minus": "-", "fence": ""}.get(kind, text)

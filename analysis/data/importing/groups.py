@@ -35,9 +35,7 @@ def others_in_group(panel: Panel, group: Ints, role: Ints, game: Game, notes: li
     )
     whole = size >= (2 if game.any_size else game.players)
     if (alone := ~whole & ~sheet["action"].missing).any():
-        notes.append(
-            f"The group is missing or short on {counted(alone.sum(), 'row')}: scored, but not learnt from."
-        )
+        notes.append(f"The group is missing or too small on {counted(alone.sum(), 'row')}.")
     order = np.lexsort((panel.subject, role, group))
     codes, texts = np.zeros(len(sheet), dtype=np.int64), [""]
     for players in np.unique(size[whole]):
