@@ -48,8 +48,8 @@ def test_every_role_of_every_game_has_a_page_and_a_quiz(name):
 @pytest.mark.parametrize(
     ("name", "role", "worked_by_hand"),
     [
-        ("stag_hunt", 0, ["0 points", "0 points"]),
-        ("rock_paper_scissors", 0, ["2 points", "2 points"]),
+        ("stag_hunt", 0, ["0 points", "3 points"]),
+        ("rock_paper_scissors", 0, ["2 points", "0 points"]),
         ("sa2", 0, ["6 chances", "3 chances"]),
         ("sa2", 1, ["3 chances", "6 chances"]),
         ("minimum_effort", 0, ["50 points", "80 points"]),

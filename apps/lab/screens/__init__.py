@@ -3,10 +3,12 @@
 Everything here is plain text and numbers. The pages' scripts put it on the screen as text, never as markup.
 """
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
+from analysis.games import Game
 from analysis.simulation.design import Design
 from apps.lab.screens.auction import AuctionScreen
 from apps.lab.screens.congestion import CongestionScreen
@@ -18,7 +20,7 @@ from apps.lab.screens.questions import Question
 from apps.lab.screens.screen import Screen
 from apps.lab.screens.terms import Options, matching_question, terms
 
-__all__ = ["Options", "Question", "describe", "quiz"]
+__all__ = ["Options", "Question", "describe", "public_title", "quiz"]
 
 _SCREENS: dict[str, Callable[[Any, int], Screen[Any]]] = {
     "matrix": MatrixScreen,
@@ -31,12 +33,17 @@ _SCREENS: dict[str, Callable[[Any, int], Screen[Any]]] = {
 }
 
 
+def public_title(game: Game) -> str:
+    """The title without a built-in variant's name, which would tell participants of the treatments."""
+    return re.split(r", (?:records|recaps|k =|hare pays)", game.title)[0]
+
+
 @lru_cache(maxsize=256)
 def describe(design: Design, options: Options, role: int = 0) -> dict[str, Any]:
     """All that the pages need for a role, and nothing that it may not know. Callers mustn't change it."""
     screen = _SCREENS[design.game.kind](design.game, role)
     return {
-        "title": design.game.title,
+        "title": public_title(design.game),
         "family": design.game.kind,
         "theme": screen.theme(),
         "blocks": design.blocks,

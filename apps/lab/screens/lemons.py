@@ -123,7 +123,7 @@ class HumanSellersBuyerScreen(LemonsScreen):
 
 class SellerScreen(LemonsScreen):
     def prompt(self) -> str:
-        return "The lowest price you would take?"
+        return "Your lowest price?"
 
     def actions(self, role: int) -> list[dict[str, str]]:
         return [*super().actions(role)[:-1], {"label": "Keep"}]

@@ -79,7 +79,9 @@ class MatrixScreen(Screen[MatrixGame]):
         return {"theirs": self.actions(self.other), "chances": self.game.chances, "prize": self.game.prize}
 
     def questions(self) -> list[Question]:
-        return [self._cell_question(0, -1, own=True), self._cell_question(-1, 0, own=False)]
+        # Two different answers test more. Cells where the choices match would suggest where to meet.
+        second = (0, -1) if self.theirs[-1, 0] == self.own[0, -1] != self.theirs[0, -1] else (-1, 0)
+        return [self._cell_question(0, -1, own=True), self._cell_question(*second, own=False)]
 
     def _cell_question(self, row: int, column: int, own: bool) -> Question:
         asked, rest = (self.own, self.theirs) if own else (self.theirs, self.own)

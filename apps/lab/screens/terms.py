@@ -107,7 +107,7 @@ def _deadline(design: Design, options: Options) -> str:
         f"A round that you miss earns you {points(options.missed_points)}."
     )
     if design.game.players > 1:
-        text += " The computer moves for anyone who runs out of time, so that the round can go on."
+        text += " The computer moves for anyone who runs out of time."
     missed = f" If you miss {count(options.misses_before_cover, 'round')} in a row,"
     if design.cohort_size == 1 or options.computer_opponents:
         return f"{text}{missed} the game waits a short while for you to come back, and then ends."

@@ -113,9 +113,14 @@ function advice(overview) {
   if (overview.ending) return "Each cohort will stop after its current round.";
   if (overview.stage === "lobby") {
     if (overview.starts_itself) return "Cohorts start by themselves as they fill.";
-    return overview.can_start ? "Start when everyone is in." : "Show the projector page, and wait for people to join.";
+    if (!overview.can_start) return "Show the projector page, and wait for people to join.";
+    const reading = latest.players.filter((row) => row.present && ["consent", "instructions"].includes(row.phase));
+    return `Start when everyone is in.${reading.length ? ` ${count(reading.length, "is", "are")} still reading.` : ""}`;
   }
-  const slow = latest.cohorts.filter(isSlow).flatMap((cohort) => cohort.waiting_for);
+  const slow = latest.cohorts
+    .filter(isSlow)
+    .sort((a, b) => b.seconds_waited - a.seconds_waited)
+    .flatMap((cohort) => cohort.waiting_for);
   return `${roundsInPlay(overview).join(" ")}.${slow.length ? ` Waiting for ${names(slow)}.` : ""}`;
 }
 
@@ -140,6 +145,7 @@ function draw() {
   const { overview } = latest;
   updateControls(overview);
   showProgress(overview);
+  byId("address").parentElement.hidden = overview.stage === "finished";
   end.hidden = overview.stage === "finished" || overview.ending;
   setText(end, overview.stage === "lobby" ? "Close the session" : "End after this round");
   setText(byId("stage"), stageName(overview));

@@ -1,6 +1,6 @@
 // The participant's page. It holds no truth: it draws whichever view the server sends (apps/lab/protocol.py).
 
-import { byId, fill, pageData, points, setText } from "./dom.js";
+import { byId, fill, h, pageData, points, setText } from "./dom.js";
 import { gameFor } from "./games/catalogue.js";
 import { finalPage } from "./participant/final.js";
 import { consentPage, instructionsPage, waitingPage } from "./participant/joining.js";
@@ -18,8 +18,9 @@ const PAGES = {
   finished: finalPage,
 };
 const RETRY_MS = 1500;
+const DOUBLE_TAP_MS = 400;
 
-const { socket, title } = pageData();
+const { socket, title, player } = pageData();
 const history = [];
 let brief = null;
 let page = null;
@@ -31,6 +32,8 @@ const send = connect(socket, (message) => {
     setTimeout(send, RETRY_MS, { type: "hello" });
   }
 });
+
+if (player) fill(byId("player"), h("span.unseen", "You are player "), `P${player}`);
 
 function draw(view) {
   if (view.history_from > history.length) return send({ type: "hello" });
@@ -49,6 +52,7 @@ function draw(view) {
     shown = { make, brief };
     dress(screen, game);
     fill(byId("main"), page.element);
+    shield(page.element);
   }
   page.update?.(view);
   document.body.dataset.phase = view.phase;
@@ -62,6 +66,12 @@ function draw(view) {
     scrollTo(0, 0);
   }
   stayAwake(view.phase !== "finished");
+}
+
+// The second half of a double tap mustn't land on whatever the next page puts under the finger.
+function shield(element) {
+  element.classList.add("arriving");
+  setTimeout(() => element.classList.remove("arriving"), DOUBLE_TAP_MS);
 }
 
 function dress(screen, game) {

@@ -28,11 +28,11 @@ export function auction(screen) {
 
   function result(round) {
     const [bid, others] = [bids[round.action], rivals(round)];
-    if (!others) return { headline: `You bid ${number(bid)}`, words: "The other bids aren't shown." };
+    if (!others) return { headline: `You bid ${number(bid)}`, caption: "The other bids aren't shown." };
     const rank = others.filter((other) => other > bid).length;
     const picture = ranking([...others.slice(0, rank), bid, ...others.slice(rank)], rank);
     const spoken = `You bid ${number(bid)}, and the others ${others.map(number).join(", ")}.`;
-    const told = (headline, words) => ({ headline, words: `${spoken} ${words}`, picture: [picture, h("p.aside", words)] });
+    const told = (headline, caption) => ({ headline, picture, words: spoken, caption });
     if (rank >= slots.length) return told("You were outbid", "You pay nothing.");
     if (others.includes(bid)) return told("A tie", "You get the average over the ways to break it.");
     const price = number(paysOwnBid ? bid : (others[rank] ?? 0));

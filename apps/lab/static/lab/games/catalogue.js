@@ -2,12 +2,14 @@
 //
 //   emblem      the name of an icon
 //   board()     {element, buttons (one for each action), update?(turn, lastResult) -> words to announce}
-//   result(r)   {headline, words, picture?, captioned?} for a round that the player chose in
+//   result(r)   {headline, picture?, words?, caption?} for a round that the player chose in; `words` stand
+//               in for the picture on a screen reader
 //   columns     the history's columns between the choice and the points: [title, result -> text or null]
 //   ownColumn?  the title of the choice's column
 //   cell?(r)    the [row, column] of the payoff table that a round ended in, or null
 //   picture?()  a figure for the instructions
 //   backdrop?() a figure that stays in view when a round has no picture
+//   tableFirst? true where players need the payoff table more than the history
 //   compact?    true where results are drawn on the board, so that their card can be low
 
 import { auction } from "./auction.js";

@@ -20,9 +20,9 @@ function curves(roads, spots, bow) {
 export function congestion(screen) {
   const { places, positions, roads, routes, role, other_roles: otherRoles, ends, reward } = screen.board;
   const isFlat = positions.every(([, y]) => y === 0);
-  const room = { side: 30, end: isFlat ? 26 * roads.length + 14 : 26, most: roads.length > 5 ? 210 : 140, apart: 90 };
+  const room = { side: roads.length > 5 ? 48 : 30, end: isFlat ? 26 * roads.length + 14 : 26, most: roads.length > 5 ? 210 : 140, apart: 90 };
   const { width, height, zoom, spots } = layOut(positions, room);
-  const paths = curves(roads, spots, isFlat ? 68 : 46);
+  const paths = curves(roads, spots, isFlat ? 68 : 50);
   const viewBox = `0 0 ${width} ${height}`;
   const minutes = (round) => reward - round.payoff;
 
@@ -43,8 +43,11 @@ export function congestion(screen) {
   function sign(road, index, cars) {
     const [x, y] = paths[index].at(0.5);
     const lines = [isFlat ? `${road.name && `${road.title}: `}${road.formula}` : road.formula];
-    if (cars) lines.push(isFlat ? `n = ${cars[index]}, so ${number(road.fixed + road.per_driver * cars[index])} min` : `n = ${cars[index]}`);
-    const [wide, tall] = [10 + 6.6 * Math.max(...lines.map((line) => line.length)), 5 + 14 * lines.length];
+    if (cars) {
+      const delay = isFlat ? `, ${number(road.fixed + road.per_driver * cars[index])} min` : "";
+      lines.push(count(cars[index], "car") + delay);
+    }
+    const [wide, tall] = [8 + 6.4 * Math.max(...lines.map((line) => line.length)), 5 + 14 * lines.length];
     return svg(
       "g.sign",
       svg("rect", { x: x - wide / 2, y: y - tall / 2, width: wide, height: tall, rx: 5 }),

@@ -5,7 +5,7 @@ import { layOut } from "./parts.js";
 
 export function hotelling(screen) {
   const { people, roads } = screen.board;
-  const { width, height, zoom, spots } = layOut(screen.board.positions, { side: 34, end: 52, most: 220, apart: 56 });
+  const { width, height, zoom, spots } = layOut(screen.board.positions, { side: 34, end: 48, most: 200, apart: 56 });
   const name = (place) => screen.actions[place].label;
   const evenRoads = roads.every((road) => road.length === roads[0].length);
 
@@ -40,7 +40,9 @@ export function hotelling(screen) {
 
   function board() {
     const { element, places, stands } = drawMap("button.choice");
+    const key = h("p.aside.key");
     function update(turn, last) {
+      fill(key, last && "The map shows the last round's stands.");
       stands.forEach((badge, place) => {
         const rivals = last?.others?.filter((other) => other === place).length ?? 0;
         fill(
@@ -50,7 +52,7 @@ export function hotelling(screen) {
         );
       });
     }
-    return { element, buttons: places, update };
+    return { element: [element, key], buttons: places, update };
   }
 
   function rivals({ others }) {
@@ -65,7 +67,7 @@ export function hotelling(screen) {
     board,
     result: (round) => ({
       headline: count(Math.round(100 * round.payoff) / 100, "customer"),
-      words: `You: ${name(round.action)}. Other stands: ${rivals(round) ?? "not shown"}.`,
+      caption: `You: ${name(round.action)}. Other stands: ${rivals(round) ?? "not shown"}.`,
     }),
     columns: screen.feedback === "own" ? [] : [["Other stands", rivals]],
     picture: () => drawMap("div").element,

@@ -26,7 +26,7 @@ export function lemons(screen) {
   function oneSeller({ action: bid, chance }) {
     const value = chance?.[0];
     const picture = priceLine(highest, bid, ["Your bid", bid], chance && ["Seller's value", value]);
-    const told = (headline, words) => ({ headline, words, picture, captioned: true });
+    const told = (headline, caption) => ({ headline, picture, caption });
     if (!chance) return told("No sale", `The seller's value was at least your bid of ${bid}.`);
     if (value >= bid) return told("No sale", `Your bid of ${bid} wasn't above the value of ${number(value)}.`);
     return told("You bought it", purchase(value, premium, bid));
@@ -34,7 +34,7 @@ export function lemons(screen) {
 
   // Records and recaps carry the same information: one lists each profit, and the other sums them up.
   function manySellers({ action: bid, chance }) {
-    if (!chance) return { headline: `You bid ${bid}`, words: "The sellers' values aren't shown." };
+    if (!chance) return { headline: `You bid ${bid}`, caption: "The sellers' values aren't shown." };
     const headline = `You bid ${bid}`;
     if (screen.board.display === "records") {
       const record = (value) =>
@@ -42,7 +42,7 @@ export function lemons(screen) {
       return {
         headline,
         words: chance.map((value) => `Value ${number(value)}, profit ${number(profit(bid, value))}.`).join(" "),
-        picture: [h("div.sellers", chance.map(record)), h("p.aside", "Each seller's value, with your profit below it.")],
+        picture: [h("div.sellers", chance.map(record)), h("p.aside", `Values, with your profit from each. Points: the total ÷ ${sellers}.`)],
       };
     }
     const bought = chance.filter((value) => value < bid);

@@ -3,7 +3,8 @@
 import { count, h, icon, number } from "../dom.js";
 import { buttonGrid } from "./parts.js";
 
-const EMBLEMS = { rock_paper_scissors: "scissors", stag_hunt: "stag", battle: "opera", coordination: "triangle" };
+// No emblem shows an action, which would make it a focal point.
+const EMBLEMS = { rock_paper_scissors: "cycle", stag_hunt: "forest", battle: "ticket", coordination: "pair" };
 const BEATS = { rock: "scissors", paper: "rock", scissors: "paper" };
 
 const HEADLINES = {
@@ -29,7 +30,7 @@ export function matrix(screen) {
     if (!other) {
       return {
         headline: prize || `You chose ${own.label}`,
-        words: "The other player's choice isn't shown.",
+        words: `You chose ${own.label}. The other player's choice isn't shown.`,
         picture: h("div.versus", side("You", own), side("They", { icon: "hidden", label: "Hidden" })),
       };
     }
@@ -38,17 +39,18 @@ export function matrix(screen) {
     const picture = h("div.versus", side("You", own), side("They", other));
     if (prize) {
       const draw = `You had ${count(ownCell, "chance")} in ${chances}, and drew ${number(round.chance[0])}.`;
-      return { headline: prize, words: `${choices} ${draw}`, picture: [picture, h("p.aside", draw)] };
+      return { headline: prize, picture, words: choices, caption: draw };
     }
     // The stories are told only where both players have the same actions.
     const headline = HEADLINES[screen.theme]?.(own, screen.actions[round.others[0]]);
-    return { headline: headline ?? `They got ${count(theirCell, "point")}`, words: choices, picture };
+    return { headline: headline ?? `You got ${number(ownCell)}, they got ${number(theirCell)}`, words: choices, picture };
   }
 
   return {
-    emblem: EMBLEMS[screen.theme] ?? screen.actions[0].icon ?? "matrix",
+    emblem: EMBLEMS[screen.theme] ?? "matrix",
     board: () => buttonGrid(screen.actions),
     result,
+    tableFirst: screen.theme !== "rock_paper_scissors",
     columns: screen.feedback === "own" ? [] : [["They", (round) => theirAction(round)?.label]],
     cell: (round) => round.others && [round.action, round.others[0]],
     picture: () =>

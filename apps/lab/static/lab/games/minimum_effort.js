@@ -27,7 +27,7 @@ export function minimumEffort(screen) {
 
   function result(round) {
     const own = round.action + 1;
-    if (!round.others) return { headline: `Your effort was ${own}`, words: "The others' efforts aren't shown." };
+    if (!round.others) return { headline: `Your effort was ${own}`, caption: "The others' efforts aren't shown." };
     const others = round.others.length <= 15 ? ` The others chose ${round.others.map((a) => a + 1).join(", ")}.` : "";
     return {
       headline: `The lowest effort was ${lowest(round)}`,
@@ -40,6 +40,7 @@ export function minimumEffort(screen) {
     emblem: "effort",
     board: () => buttonGrid(screen.actions, "Effort"),
     result,
+    tableFirst: true,
     ownColumn: "Your effort",
     columns: screen.feedback === "own" ? [] : [["Lowest", lowest]],
     cell: (round) => round.others && [levels - 1 - round.action, levels - lowest(round)],

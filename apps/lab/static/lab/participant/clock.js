@@ -9,7 +9,7 @@ export function countdown(name) {
   const element = h("span.clock", { role: "timer", "aria-label": name, hidden: true });
   let end, timer, mustWarn;
 
-  function tick() {
+  function run() {
     const left = Math.max(0, (end - performance.now()) / 1000);
     setText(element, duration(left));
     element.classList.toggle("urgent", left <= URGENT_SECONDS && mustWarn != null);
@@ -17,11 +17,6 @@ export function countdown(name) {
       mustWarn = false;
       announce(`${Math.ceil(left)} seconds left.`);
     }
-    return left;
-  }
-
-  function run() {
-    const left = tick();
     if (left) timer = setTimeout(run, (left % 1) * 1000 + 10);
   }
 
@@ -30,13 +25,14 @@ export function countdown(name) {
   /** `pressing` says that the participant has something to do before the time is up. */
   function set(view, pressing) {
     stop();
-    element.hidden = view.seconds_left == null;
-    if (element.hidden) return;
+    element.hidden = view.seconds_left == null && !view.paused;
+    element.className = view.paused ? "clock paused" : "clock";
+    if (view.paused) setText(element, "Paused");
+    if (view.paused || element.hidden) return;
     end = performance.now() + 1000 * view.seconds_left;
     // On a short deadline, the warning would talk over the last round's result.
     mustWarn = pressing ? view.seconds_left > 1.5 * SPOKEN_SECONDS : null;
-    if (view.paused) tick();
-    else run();
+    run();
   }
 
   return { element, set, stop };

@@ -1,6 +1,6 @@
 // The last page: how it ended, the earnings, the completion code and the participant's own debrief.
 
-import { announce, h, icon, number, points } from "../dom.js";
+import { announce, h, icon, points } from "../dom.js";
 import { hindsightCards } from "./hindsight.js";
 import { historyTable } from "./history.js";
 import { resultCard } from "./result.js";
@@ -26,9 +26,9 @@ function earnings(payment) {
     h("h2", "Your earnings"),
     h(
       "dl.receipt",
-      line(drawn ? "Points from the rounds drawn" : "Points from all rounds", number(payment.round_points)),
-      payment.endowment !== 0 && line("Starting points", number(payment.endowment)),
-      raised && line("Raised to the minimum", number(payment.points)),
+      line(drawn ? "From the rounds drawn" : "From all rounds", points(payment.round_points)),
+      payment.endowment !== 0 && line("You started with", points(payment.endowment)),
+      raised && line("Raised to the minimum", points(payment.points)),
       line(`Bonus for ${points(payment.points)}`, payment.bonus),
       payment.show_up_fee && line("For taking part", payment.show_up_fee),
       line("Total", payment.total, "div.total"),

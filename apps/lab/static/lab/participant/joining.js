@@ -1,6 +1,6 @@
 // The pages before play: consent, instructions with their quiz, and the wait.
 
-import { announce, count, fill, h, setText } from "../dom.js";
+import { count, fill, h, setText } from "../dom.js";
 import { countdown } from "./clock.js";
 import { instructionCards } from "./rules.js";
 
@@ -103,9 +103,8 @@ export function waitingPage({ screen, game }) {
       setText(heading, "Waiting for other players");
       setText(detail, `${count(present, "person is", "people are")} here. The game starts by itself.`);
     }
-    if (view.paused) announce("The host has paused the session.");
     clock.set(view, false);
-    fill(limit, view.seconds_left != null && ["You will wait for at most ", clock.element]);
+    fill(limit, !view.paused && view.seconds_left != null && "You will wait for at most ", clock.element);
   }
 
   const element = h(

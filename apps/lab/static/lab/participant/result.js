@@ -38,16 +38,18 @@ export function resultCard(screen, game) {
         h(`p.payoff.${sign}`, h("b", signed(result.payoff)), ` ${Math.abs(result.payoff) === 1 ? "point" : "points"}`),
       ),
       told.picture && h("div.picture", { "aria-hidden": "true" }, told.picture),
-      h(told.picture && !told.captioned ? "p.unseen" : "p.aside", told.words),
+      told.words && h("p.unseen", told.words),
+      told.caption && h("p.aside", told.caption),
       !told.picture && game.backdrop?.(),
       result.forgone && forgone(result),
     );
-    return `${roundName(screen, result)}: ${told.headline}. ${told.words} You got ${points(result.payoff)}.`;
+    const details = [told.words, told.caption].filter(Boolean).join(" ");
+    return `${roundName(screen, result)}: ${told.headline}. ${details} You got ${points(result.payoff)}.`;
   }
 
   function missedRound({ stand_in }) {
     const move = stand_in == null ? "" : ` The computer played ${screen.actions[stand_in].label} in your place.`;
-    return { headline: "No choice in time", words: `You missed this round.${move}` };
+    return { headline: "No choice in time", picture: h("div.placeholder", icon("clock")), caption: `You missed this round.${move}` };
   }
 
   return { element, show };

@@ -44,7 +44,7 @@ export function roundPage({ screen, game, history, send }) {
 
   function statusText() {
     if (view.paused) return "Paused by the host. The clock has stopped.";
-    if (view.phase === "covered") return "You are marked as away. Press “I'm back” to play on.";
+    if (view.phase === "covered") return "Press “I'm back” to play on.";
     if (view.phase === "sitting_out") return "A player in your match has left, so you sit this round out.";
     if (chosen() == null) return "";
     const choice = `You chose ${screen.actions[chosen()].label}.`;
@@ -134,8 +134,7 @@ export function roundPage({ screen, game, history, send }) {
     ),
     h(
       "div.column",
-      past.element,
-      table.element,
+      game.tableFirst ? [table.element, past.element] : [past.element, table.element],
       h("details.card", h("summary", "Instructions"), ruleParagraphs(screen), termList(screen)),
     ),
   );

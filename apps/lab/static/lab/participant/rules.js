@@ -23,6 +23,7 @@ export function payoffTable({ table }) {
   const cells = table.cells.map((row) => row.map(cell));
   const grid = h(
     "table.payoffs",
+    { "--columns": table.columns.length },
     h("caption.unseen", table.caption),
     h(
       "thead",
