@@ -121,11 +121,11 @@ def workbook_grids(
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(raw), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         for name in set(tabs) - set(book.sheet_names):
             raise InputError(unknown("sheet", name, book.sheet_names))
         read = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             for name in tabs or book.sheet_names
         }
     except CalamineError as error:

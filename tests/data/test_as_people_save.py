@@ -111,7 +111,8 @@ def test_other_windows_code_pages(saved, encoding, names):
 
 
 def test_a_code_page_that_too_few_letters_reveal_gets_the_remedy(saved):
-    path = saved("subject,round,action,others\n" + "1,1,가위,바위\n", encoding="cp949")
+    rows = "".join(f"1,{number},가위,바위\n" for number in range(20))
+    path = saved(f"subject,round,action,others\n{rows}", encoding="cp949")
     with pytest.raises(InputError, match="save the file as UTF-8"):
         load(path, {"actions": ["가위", "바위"], "payoffs": [[0, 1], [2, 3]]})
 
