@@ -48,8 +48,9 @@ Phase = Literal[
     "consent",  # `consent` holds the text
     "instructions",  # with the quiz, if any; before the lobby, or after it if role or treatment are drawn
     "lobby",  # waiting for the host, or for a cohort to fill
-    "starting",  # ready, while others in the cohort read the instructions
+    "starting",  # ready, while others read the instructions, or until a latecomer's first round
     "play",  # practice too; `turn.chosen` tells choosing from waiting
+    "sitting_out",  # no computers are allowed, and this round's match has lost a player
     "covered",  # a computer plays this seat until the participant sends `back`
     "finished",  # `ending` says how
 ]
@@ -59,10 +60,14 @@ Outcome = Literal[
     "dropped_out",  # kept missing rounds, and didn't come back
     "removed",  # by the host
     "unmatched",  # surplus, or the wait ran out
+    "left_lobby",  # had closed the page when the wait ran out, or the session ended
     "late",  # came after the start, and found no seat
     "no_consent",
     "failed_quiz",
 ]
+
+
+GOING_ON = ("completed", "partner_left")  # the outcomes that lead to a following oTree app, such as a survey
 
 
 class Question(TypedDict):
@@ -159,7 +164,7 @@ class View(TypedDict):
     consent: NotRequired[str]  # plain text
     quiz: NotRequired[QuizState]  # in `instructions`
     lobby: NotRequired[Lobby]
-    turn: NotRequired[Turn]  # in `play` and `covered`
+    turn: NotRequired[Turn]  # in `play`, `sitting_out` and `covered`
     ending: NotRequired[Ending]
 
 
@@ -167,12 +172,29 @@ class Pong(TypedDict):
     type: Literal["pong"]
 
 
+Refusal = Literal["malformed", "too_large", "too_frequent", "out_of_turn", "paused", "error"]
+
+
 class Refused(TypedDict):
     """Nothing changed. A fresh view follows `out_of_turn` and `paused`; after `error`, say `hello`."""
 
     type: Literal["refused"]
-    reason: Literal["malformed", "too_large", "too_frequent", "out_of_turn", "paused", "error"]
+    reason: Refusal
     message: str
+
+
+_REFUSALS = {
+    "malformed": "The server didn't understand that. Reload the page.",
+    "too_large": "That message is too large.",
+    "too_frequent": "That was too many messages. Wait a moment.",
+    "out_of_turn": "That round is no longer open.",
+    "paused": "The host has paused the game.",
+    "error": "The server couldn't store that. Please try again.",
+}
+
+
+def refusal(reason: Refusal) -> Refused:
+    return {"type": "refused", "reason": reason, "message": _REFUSALS[reason]}
 
 
 ToParticipant = View | Pong | Refused
@@ -209,6 +231,7 @@ class Overview(TypedDict):
     waiting: int  # present, and in no cohort yet
     finished: int
     turns: int  # rounds in all, practice included
+    practice_turns: int
     slowest_turn: int  # rounds done by the slowest and the fastest cohort
     fastest_turn: int
 

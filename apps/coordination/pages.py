@@ -1,0 +1,8 @@
+from apps.lab.pages import GamePage
+
+
+class Play(GamePage):
+    pass
+
+
+page_sequence = [Play]

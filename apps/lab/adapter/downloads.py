@@ -1,0 +1,64 @@
+"""Tables for download. They are made in another process, so that a large one never freezes play."""
+
+import asyncio
+import csv
+import datetime
+import io
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+from otree.channels.consumers import WSExportData
+from otree.database import dbq, session_scope
+from otree.export import BOM
+from otree.models import Session
+
+from analysis.data.columns import plain_text
+from apps.lab import tables
+from apps.lab.adapter import database
+from apps.lab.config.fields import APPS
+from apps.lab.server import export
+
+# The name of each app's export function, as oTree's Data page lists it, and its table.
+FUNCTIONS = {"custom_export": "choices", "custom_export_payments": "payments", "custom_export_quiz": "quiz"}
+
+
+def source(name: str, codes: list[str]) -> Callable[[], str]:
+    """A function that gives the table as CSV, and that can be pickled and called in another process."""
+    if database.IN_MEMORY:
+        return partial(str, tables.table_text(database.event_store(), name, codes))
+    return partial(export.read_text, database.FOLDER, name, codes)
+
+
+def table_cells(name: str, codes: list[str]) -> Iterable[list[Any]]:
+    if database.IN_MEMORY:
+        return tables.table_cells(database.event_store(), name, codes)
+    rows = csv.reader(io.StringIO(export.read_text_elsewhere(database.FOLDER, name, codes), newline=""))
+    # oTree's writer makes the cells safe again.
+    return ([plain_text(cell) for cell in row] for row in rows)
+
+
+async def table_text(name: str, codes: list[str]) -> str:
+    if database.IN_MEMORY:
+        return source(name, codes)()
+    return await asyncio.to_thread(export.read_text_elsewhere, database.FOLDER, name, codes)
+
+
+class ExportSocket(WSExportData):
+    """The Data page's downloads. oTree makes them on the event loop."""
+
+    async def on_receive(self, websocket: Any, content: dict[str, Any]) -> None:
+        app, function = content.get("app_name"), content.get("function_name", "custom_export")
+        if not (content.get("is_custom") and app in APPS and function in FUNCTIONS):
+            await super().on_receive(websocket, content)
+            return
+        async with self.lock:
+            with session_scope():
+                codes = [one.code for one in dbq(Session).order_by("id") if app in one.config["app_sequence"]]
+        text = await table_text(FUNCTIONS[function], codes)
+        file = {
+            "file_name": f"{app}_{FUNCTIONS[function]}_{datetime.date.today()}.csv",
+            "data": BOM + text if content.get("for_excel") else text,
+            "mime_type": "text/csv",
+        }
+        await self.send_json(content | file)

@@ -1,0 +1,90 @@
+"""oTree's forms that create, edit and delete sessions."""
+
+import sys
+from typing import Any
+
+import otree.session
+import otree.views.rest
+from otree.channels.consumers import BaseCreateSession, WSCreateSession, WSDeleteSessions
+from otree.middleware import lock2
+from otree.views.admin import SessionEditProperties
+from otree.views.cbv import enqueue_admin_message
+
+from analysis.errors import InputError
+from apps.lab.adapter.sessions import around, check_settings
+from apps.lab.adapter.sockets import hub
+from apps.lab.config import values
+from apps.lab.config.fields import is_lab
+
+_DEVSERVER = (
+    "The development server keeps data in memory and loses it in a crash, so it runs only demos. "
+    "For a real session, start the server with 'playfit serve'."
+)
+_PAY = ("participation_fee", "real_world_currency_per_point")
+
+
+def install() -> None:
+    # Without the lock, another request's rollback can undo a part of a new session.
+    BaseCreateSession.lock = lock2
+    if "devserver_inner" in sys.argv:
+        around(otree.session, "create_session")(_demos_only)
+    otree.views.rest.create_session = otree.session.create_session
+    around(WSCreateSession, "post_receive_json")(_refuse_by_name)
+    around(WSCreateSession, "create_session_then_send_start_link")(_check_first)
+    around(WSCreateSession, "send_response_to_browser")(_open_host_page)
+    around(WSDeleteSessions, "on_receive")(_stop_deleted)
+    around(SessionEditProperties, "form_valid")(_keep_promised_pay)
+
+
+def _demos_only(original: Any, *given: Any, **options: Any) -> Any:
+    if not options.get("is_demo"):
+        raise otree.session.CreateSessionInvalidArgs(_DEVSERVER)
+    return original(*given, **options)
+
+
+async def _refuse_by_name(original: Any, socket: WSCreateSession, form: dict[str, Any]) -> None:
+    """oTree turns 2.5 rounds into 2, and fails without a word on text where it wants a number."""
+    config = otree.session.SESSION_CONFIGS_DICT.get(form.get("session_config"))
+    try:
+        if "devserver_inner" in sys.argv:
+            raise InputError(_DEVSERVER)
+        for name in config.editable_fields() if config and is_lab(config) else ():
+            given = form.get(config.html_field_name(name), "")
+            if given == "" or type(config[name]) in (bool, str):
+                continue
+            if type(values.number(given, name)) is not int and type(config[name]) is int:
+                raise InputError(f"'{name}' must be a whole number, not {given}.")
+        await original(socket, form)
+    except InputError as error:
+        await socket.send_json({"validation_errors": str(error)})
+
+
+async def _check_first(original: Any, socket: WSCreateSession, **options: Any) -> None:
+    """So that a bad setting gets a sentence, and no traceback."""
+    check_settings(
+        options["session_config_name"], options["num_participants"], options["modified_session_config_fields"]
+    )
+    await original(socket, **options)
+
+
+async def _open_host_page(original: Any, socket: WSCreateSession, event: dict[str, Any]) -> None:
+    if "session_url" in event:
+        event = {"session_url": event["session_url"].replace("/SessionStartLinks/", "/playfit/host/")}
+    await original(socket, event)
+
+
+async def _stop_deleted(original: Any, socket: WSDeleteSessions, websocket: Any, codes: list[str]) -> None:
+    await original(socket, websocket, codes)
+    for code in codes:
+        await hub().discard(code)
+
+
+def _keep_promised_pay(original: Any, view: SessionEditProperties, form: Any) -> Any:
+    """The instructions and final screens follow the session's plan, and the Payments page must agree."""
+    config = view.session.config
+    if is_lab(config):
+        if any(round(float(form[name].data or 0) - float(config[name]), 6) for name in _PAY):
+            enqueue_admin_message("warning", "Pay is fixed when a session is created, and was left as it is.")
+        for name in _PAY:
+            form[name].data = config[name]
+    return original(view, form)

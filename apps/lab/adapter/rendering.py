@@ -1,0 +1,59 @@
+"""Playfit's templates, and a few changes to oTree's own admin pages."""
+
+import html
+import json
+from pathlib import Path
+from typing import Any
+
+import otree.export
+from otree.templating import ibis_loader, render
+from otree.templating.template import Template
+
+from apps.lab.adapter.sessions import around
+
+_LAB = Path(__file__).parent.parent
+_TAB = '<li class="nav-item"><a class="nav-link" href="{}">{}</a></li>'
+_TABS = '<ul class="nav nav-tabs">'
+_MENU = '<ul class="navbar-nav">'
+_SESSION_TABS = _TAB.format("/playfit/host/{{ session.code }}", "Host") + _TAB.format(
+    "/playfit/projector/{{ session.code }}", "Projector"
+)
+# oTree's templates escape nothing, and anyone who has the join link can choose a label.
+_EDITS = {
+    "otree/SessionPayments.html": ('{{ p.label || "" }}', "{% if p.label %}{{ p.label|escape }}{% endif %}"),
+    "otree/Sessions.html": ("{{ s.label }}", "{% if s.label %}{{ s.label|escape }}{% endif %}"),
+    "otree/Session.html": (_TABS, _TABS + _SESSION_TABS),
+    "otree/includes/navbar.html": (_MENU, _MENU + _TAB.format("/playfit", "Playfit")),
+}
+
+
+def find_templates() -> None:
+    ibis_loader.dirs = (*ibis_loader.dirs, _LAB.parent, _LAB / "templates")
+
+
+def install() -> None:
+    around(ibis_loader, "load_from_disk")(_edited)
+    around(otree.export, "get_rows_for_monitor")(_labels_as_text)
+
+
+def page(name: str, title: str, **data: Any) -> Any:
+    """One of Playfit's pages. Its script reads `data` from an attribute."""
+    context = {"title": html.escape(title), "data": html.escape(json.dumps({"title": title, **data}))}
+    return render(f"lab/{name}.html", context)
+
+
+def notice(title: str, message: str, status: int) -> Any:
+    response = render("lab/notice.html", {"title": html.escape(title), "message": html.escape(message)})
+    response.status_code = status
+    return response
+
+
+def _edited(original: Any, name: str, template_type: str | None) -> tuple[Template, Path]:
+    if name not in _EDITS:
+        return original(name, template_type)
+    path = ibis_loader.search_template(name)
+    return Template(path.read_text("utf-8").replace(*_EDITS[name]), name, template_type), path
+
+
+def _labels_as_text(original: Any, participants: Any) -> list[dict[str, Any]]:
+    return [row | {"label": row["label"] and html.escape(row["label"])} for row in original(participants)]

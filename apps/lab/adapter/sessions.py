@@ -1,0 +1,96 @@
+"""Creating and paying sessions, and keeping users' text as text in oTree's exports."""
+
+import html
+import time
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import otree.export
+import otree.session
+from otree import settings
+from otree.currency import RealWorldCurrency
+from otree.models import Participant, Session
+
+from analysis.errors import InputError
+from apps.lab.adapter import database
+from apps.lab.config.checks import make_plan
+from apps.lab.config.fields import HELP, is_lab
+from apps.lab.config.plan import Currency, Plan
+from apps.lab.config.presets import check_names
+from apps.lab.engine.events import created
+from apps.lab.engine.payments import WITHOUT_FEE
+from apps.lab.tables import safe_row
+
+
+def around(owner: Any, name: str) -> Callable[[Callable[..., Any]], None]:
+    """Replace a function or method of oTree's by one that gets the original as its first argument."""
+
+    def replace(wrapper: Callable[..., Any]) -> None:
+        original = getattr(owner, name)
+        setattr(owner, name, wraps(original)(lambda *given, **named: wrapper(original, *given, **named)))
+
+    return replace
+
+
+def install() -> None:
+    around(otree.session, "create_session")(_create_checked)
+    around(otree.session.SessionConfig, "editable_field_html")(_field_with_help)
+    around(Participant, "payoff_plus_participation_fee")(_fee_for_those_who_came)
+    around(Session, "advance_selected_participants")(_advance_only_arrivals)
+    around(otree.export, "_export_csv")(lambda original, file, rows: original(file, map(safe_row, rows)))
+
+
+def check_settings(name: str, seats: int | None, changes: dict[str, Any] | None) -> None:
+    config = otree.session.SESSION_CONFIGS_DICT.get(name)
+    if config is not None and is_lab(config):
+        check_names(changes or {}, config)
+        _plan({**config, **(changes or {})}, 2 if seats is None else seats)
+
+
+def begin(session: Session) -> None:
+    """Store a new session's plan. A demo has no host, so it starts by itself."""
+    config = {**session.config, "start": "auto"} if session.is_demo else session.config
+    plan = _plan(config, session.num_participants)
+    # A drawn seed then shows among the session's settings, so that the session can be repeated.
+    session.config = otree.session.SessionConfig(session.config | {"seed": plan.seed})
+    database.store_first_event(session.code, created(plan, time.time()))
+
+
+def _plan(config: dict[str, Any], seats: int) -> Plan:
+    places = settings.REAL_WORLD_CURRENCY_DECIMAL_PLACES
+    one = f"{1:.{places}f}".replace(".", settings.DECIMAL_SEPARATOR)
+    pattern = str(RealWorldCurrency(1)).replace(one, "{}")
+    return make_plan(config, seats, Currency(settings.REAL_WORLD_CURRENCY_CODE, places, pattern))
+
+
+def _create_checked(original: Callable[..., Session], session_config_name: str, **options: Any) -> Session:
+    """An error in `creating_session` would leave half a session behind."""
+    try:
+        check_settings(
+            session_config_name,
+            options.get("num_participants"),
+            options.get("modified_session_config_fields"),
+        )
+    except InputError as error:
+        raise otree.session.CreateSessionInvalidArgs(str(error)) from None
+    return original(session_config_name, **options)
+
+
+def _field_with_help(original: Callable[..., str], config: Any, name: str) -> str:
+    value = config[name]
+    # oTree puts a text default between apostrophes as it is.
+    shown = otree.session.SessionConfig(config | {name: html.escape(value)}) if type(value) is str else config
+    advice = f'<div class="form-text">{html.escape(HELP[name])}</div>' if name in HELP else ""
+    return original(shown, name).replace("</td>", f"{advice}</td>")
+
+
+def _fee_for_those_who_came(original: Callable[..., Any], participant: Participant) -> Any:
+    """oTree pays the fee to every seat, used or not."""
+    unpaid = participant.status in ("", *WITHOUT_FEE) and is_lab(participant.session.config)
+    return participant.payoff_in_real_world_currency() if unpaid else original(participant)
+
+
+def _advance_only_arrivals(original: Callable[..., None], session: Session, participants: list[Any]) -> None:
+    """ "Advance slowest" would use up the seats that no one has taken yet."""
+    original(session, [one for one in participants if one.visited or not is_lab(session.config)])

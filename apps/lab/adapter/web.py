@@ -1,0 +1,82 @@
+"""Adds Playfit's routes to oTree's server, and lets stored deadlines go on after a start."""
+
+import asyncio
+import gc
+import sys
+from functools import cache, partial
+from typing import Any
+
+import otree.middleware
+from otree.channels.routing import websocket_routes
+from otree.views.admin import Login
+from starlette.responses import RedirectResponse
+from starlette.routing import Route, WebSocketRoute
+from uvicorn.protocols.websockets import websockets_impl
+
+from analysis.errors import InputError
+from apps.lab.adapter import admin, assets, database, downloads, forms, joining, rendering, sockets
+from apps.lab.adapter.admin import HOME
+from apps.lab.adapter.sessions import around
+from apps.lab.server.folder import claim
+
+
+@cache
+def install() -> None:
+    rendering.install()
+    assets.install()
+    joining.install()
+    forms.install()
+    _add_routes()
+    around(Login, "form_valid")(_home_after_login)
+    # oTree runs some exports outside its lock, on the connection that all its requests share.
+    otree.middleware.PATHS_WITHOUT_LOCK = {f"{HOME}/files/", f"{HOME}/report/"}
+    # zlib's default state takes 300 kB for each open socket.
+    websockets_impl.ServerPerMessageDeflateFactory = partial(
+        websockets_impl.ServerPerMessageDeflateFactory,
+        server_max_window_bits=11,
+        compress_settings={"memLevel": 4},
+    )
+    if not database.IN_MEMORY and _is_serving():
+        _resume()
+
+
+def _add_routes() -> None:
+    # This list is the one way in for an app. Of two routes for a path, the first is taken. oTree marks every
+    # endpoint in it as needing the login, and those for participants don't read the mark.
+    websocket_routes[:0] = [
+        WebSocketRoute("/live", sockets.ParticipantSocket),
+        WebSocketRoute("/export", downloads.ExportSocket),
+        WebSocketRoute(HOME + "/host/{code}", sockets.HostSocket),
+        WebSocketRoute(HOME + "/projector/{code}", sockets.ProjectorSocket),
+        Route("/", admin.ToHome),
+        Route("/join", joining.ClassroomDoor),
+        Route(HOME, admin.Home),
+        Route(HOME + "/host/{code}", admin.HostPage),
+        Route(HOME + "/projector/{code}", admin.ProjectorPage),
+        Route(HOME + "/files/{code}/{table}.csv", admin.Download),
+        Route(HOME + "/report/{code}", admin.Report),
+    ]
+
+
+def _home_after_login(original: Any, view: Login, form: Any) -> RedirectResponse:
+    original(view, form)
+    return RedirectResponse(HOME, 302)
+
+
+def _is_serving() -> bool:
+    """A server loads the pages inside its running loop. `otree create_session` has none."""
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True
+
+
+def _resume() -> None:
+    try:
+        claim(database.FOLDER)
+    except InputError as error:
+        sys.exit(str(error))
+    sockets.hub().spawn(sockets.hub().resume())
+    # The libraries' objects live for ever, and looking through them would pause play.
+    gc.freeze()

@@ -1,0 +1,1 @@
+"""Session settings: what they are, and how they are checked and become a plan."""

@@ -1,0 +1,100 @@
+"""From a session's settings to its plan. A bad setting is refused by name."""
+
+import secrets
+from collections.abc import Mapping
+from typing import Any, get_args
+
+import numpy as np
+
+from analysis.errors import InputError
+from analysis.games import spec as keys
+from apps.lab.config import designs, values
+from apps.lab.config.fields import APPS, DEFAULTS
+from apps.lab.config.plan import Currency, Plan
+from apps.lab.engine.briefs import briefing
+from apps.lab.protocol import Outcome
+from bots.players import make_player
+
+MOST_SEATS = 5_000
+_MOST_SECONDS = 7 * 24 * 3600
+_MOST_AMOUNT = 1_000_000_000
+_FLAGS = ("computers", "against_computers", "latecomers", "quiz", "hindsight")
+_SECONDS = ("wait_seconds", "instruction_seconds", "round_seconds", "return_seconds", "reconnect_seconds")
+_AMOUNTS = ("endowment", "floor", "real_world_currency_per_point", "participation_fee")
+_DOLLARS = Currency()
+
+
+def make_plan(settings: Mapping[str, Any], seats: int, currency: Currency = _DOLLARS) -> Plan:
+    config = {**DEFAULTS, **settings}
+    sequence = config.get("app_sequence", APPS[:1])
+    apps = [app for app in sequence if app in APPS]
+    if len(apps) != 1:
+        raise InputError("'app_sequence' can hold one of Playfit's apps. Make a session for each game.")
+    treatments = designs.treatments(config)
+    fewest_rounds = min(design.rounds * design.blocks for _, design in treatments)
+    checked: dict[str, Any] = {name: values.flag(config[name], name) for name in _FLAGS}
+    checked |= {name: values.amount(config[name], name, _MOST_SECONDS) for name in _SECONDS}
+    checked |= {name: values.amount(config[name], name, _MOST_AMOUNT) for name in _AMOUNTS}
+    plan = Plan(
+        title=treatments[0].design.game.title,
+        app=apps[0],
+        treatments=treatments,
+        currency=currency,
+        seats=values.whole(seats, "number of participants", 1, MOST_SEATS),
+        continues=sequence[-1] not in APPS,
+        seed=_seed(config["seed"]),
+        start=keys.one_of(config["start"], "start", ("host", "auto")),
+        computer=values.text(config["computer"], "computer"),
+        consent=values.text(config["consent"], "consent"),
+        quiz_attempts=values.whole(config["quiz_attempts"], "quiz_attempts", 0, 100),
+        practice_rounds=values.whole(config["practice_rounds"], "practice_rounds", 0, 100),
+        misses_allowed=values.whole(config["misses_allowed"], "misses_allowed", 1, designs.MOST_ROUNDS),
+        paid_rounds=values.whole(config["paid_rounds"], "paid_rounds", 0, fewest_rounds),
+        completion_codes=_codes(config["completion_codes"]),
+        completion_url=_address(config["completion_url"]),
+        **checked,
+    )
+    _check_players(plan)
+    return plan
+
+
+def _seed(given: Any) -> int:
+    if given is None or str(given).strip() == "":
+        return secrets.randbelow(10**9)
+    return values.whole(given, "seed", 0, 10**15)
+
+
+def _codes(given: Any) -> dict[str, str]:
+    line = values.text(given, "completion_codes")
+    if not line:
+        return {}
+    named = line if "=" in line else f"completed={line}"
+    codes = values.pairs(named.replace(";", ","), "completion_codes", (*get_args(Outcome), "other"))
+    if any(len(code.replace(",", " ").split()) > 1 for code in codes.values()):
+        raise InputError("In 'completion_codes', name each code's outcome: completed=C1AB, other=C2CD")
+    return codes
+
+
+def _address(given: Any) -> str:
+    address = values.text(given, "completion_url")
+    if address and not address.startswith(("https://", "http://")):
+        raise InputError(f"'completion_url' must start with https://, not {address[:40]!r}.")
+    return address
+
+
+def _check_players(plan: Plan) -> None:
+    """Make each role's computer player and instructions once, so that neither can fail during play."""
+    if plan.against_computers and not plan.computers:
+        raise InputError("'against_computers' needs 'computers'. Turn one on, or the other off.")
+    for index, (_, design) in enumerate(plan.treatments):
+        if not plan.computers and design.cohort_size > plan.seats:
+            raise InputError(
+                f"Without 'computers', a cohort needs {design.cohort_size} people, and the session has "
+                f"{plan.seats}. Raise the number of participants, or lower 'cohort_size'."
+            )
+        for role in range(len(design.game.roles)):
+            briefing(plan, index, role)
+            try:
+                make_player(plan.computer, design.game, role, np.random.default_rng(0))
+            except InputError as error:
+                raise InputError(f"In 'computer': {error}") from error

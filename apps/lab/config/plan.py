@@ -1,0 +1,109 @@
+"""A plan: one session's checked settings. It is stored whole, so it needs no file and no preset later."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from analysis.games import Game, game_to_text, get_game
+from analysis.simulation.design import Design
+
+
+class Treatment(NamedTuple):
+    name: str
+    design: Design
+
+
+class Currency(NamedTuple):
+    code: str = "USD"
+    places: int = 2
+    pattern: str = "${}"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`config.fields` explains each setting."""
+
+    title: str
+    app: str
+    treatments: tuple[Treatment, ...]
+    currency: Currency
+    seats: int
+    continues: bool  # another oTree app follows the game
+    seed: int
+    start: str
+    wait_seconds: float
+    computers: bool
+    against_computers: bool
+    computer: str
+    latecomers: bool
+    consent: str
+    quiz: bool
+    quiz_attempts: int
+    practice_rounds: int
+    instruction_seconds: float
+    round_seconds: float
+    misses_allowed: int
+    return_seconds: float
+    reconnect_seconds: float
+    hindsight: bool
+    paid_rounds: int
+    endowment: float
+    floor: float
+    real_world_currency_per_point: float
+    participation_fee: float
+    completion_codes: dict[str, str]
+    completion_url: str
+
+    @property
+    def paid(self) -> bool:
+        return bool(self.real_world_currency_per_point or self.participation_fee)
+
+    @cached_property
+    def known_on_arrival(self) -> bool:
+        """Whether everyone gets the same instructions, which can then come before the lobby."""
+        return len(self.treatments) == 1 and len(self.treatments[0].design.game.roles) == 1
+
+    @cached_property
+    def missed_points(self) -> tuple[tuple[float, ...], ...]:
+        """What a missed round earns, for each treatment and role."""
+        games = [treatment.design.game for treatment in self.treatments]
+        return tuple(tuple(_missed_points(game, role) for role in range(len(game.roles))) for game in games)
+
+    def turns(self, design: Design) -> int:
+        return self.practice_rounds + design.blocks * design.rounds
+
+    def block_and_round(self, design: Design, turn: int) -> tuple[int, int]:
+        """Both count from 1, and practice is block 0."""
+        if turn < self.practice_rounds:
+            return 0, turn + 1
+        block, index = divmod(turn - self.practice_rounds, design.rounds)
+        return block + 1, index + 1
+
+    def to_data(self) -> dict[str, Any]:
+        treatments = [
+            {"name": name, **_fields(design), "game": game_to_text(design.game)}
+            for name, design in self.treatments
+        ]
+        return _fields(self) | {"treatments": treatments, "currency": list(self.currency)}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Plan:
+        def treatment(name: str, game: str, **design: Any) -> Treatment:
+            return Treatment(name, Design(get_game(game), **design))
+
+        treatments = tuple(treatment(**entry) for entry in data["treatments"])
+        return cls(**data | {"treatments": treatments, "currency": Currency(*data["currency"])})
+
+
+def _fields(instance: Plan | Design) -> dict[str, Any]:
+    return {field.name: getattr(instance, field.name) for field in fields(instance)}
+
+
+def _missed_points(game: Game, role: int) -> float:
+    """Nothing, unless every action risks a loss: staying away must never beat the safest action."""
+    if game.stakes[role].lowest >= 0:
+        return 0.0
+    others, chance, _ = game.random_play(role)
+    return min(0.0, float(game.payoffs(role, others, chance).min(axis=0).max()))

@@ -1,0 +1,35 @@
+"""The instructions and the quiz that a role gets under a plan."""
+
+from apps.lab import screens
+from apps.lab.config.plan import Plan
+from apps.lab.protocol import Brief
+
+
+def questions(plan: Plan, treatment: int, role: int) -> tuple[screens.Question, ...]:
+    return screens.quiz(plan.treatments[treatment].design, role) if plan.quiz else ()
+
+
+def briefing(plan: Plan, treatment: int, role: int) -> Brief:
+    design = plan.treatments[treatment].design
+    options = screens.Options(
+        computers=plan.computers,
+        computer_opponents=plan.against_computers,
+        deadline_seconds=plan.round_seconds,
+        misses_before_cover=plan.misses_allowed,
+        missed_points=plan.missed_points[treatment][role],
+        practice_rounds=plan.practice_rounds,
+        paid_rounds=plan.paid_rounds,
+        money_per_point=plan.real_world_currency_per_point,
+        show_up_fee=plan.participation_fee,
+        endowment=plan.endowment,
+        floor=plan.floor,
+        currency=plan.currency.code,
+    )
+    return {
+        "role": role,
+        "screen": screens.describe(design, options, role),
+        "quiz": [
+            {"prompt": question.prompt, "options": list(question.options)}
+            for question in questions(plan, treatment, role)
+        ],
+    }

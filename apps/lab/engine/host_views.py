@@ -1,0 +1,79 @@
+"""What the host and the projector see."""
+
+from apps.lab.engine import payments
+from apps.lab.engine.journal import Journal
+from apps.lab.engine.state import Cohort, Player
+from apps.lab.engine.views import phase, seconds_left
+from apps.lab.protocol import CohortRow, HostView, Overview, PlayerRow
+
+
+def overview(journal: Journal) -> Overview:
+    state, plan = journal.state, journal.plan
+    waiting = [player for number, player in state.unseated.items() if number in journal.present]
+    turns = [cohort.turn for cohort in state.cohorts]
+    running = [cohort.turn for cohort in state.cohorts if cohort.stage != "finished"]
+    more_may_come = plan.start == "auto" and (state.unseated or len(state.players) < plan.seats)
+    over = state.ending or ((state.started or bool(turns)) and not more_may_come)
+    return {
+        "type": "overview",
+        "stage": "playing" if running else "finished" if over else "lobby",
+        "starts_itself": plan.start == "auto",
+        "can_start": not state.ending and any(player.consented for player in waiting),
+        "paused": state.paused,
+        "ending": state.ending,
+        "seats": plan.seats,
+        "joined": len(state.players),
+        "present": len(journal.present),
+        "waiting": len(waiting),
+        "finished": len(state.players) - state.unfinished,
+        "turns": max(plan.turns(design) for _, design in plan.treatments),
+        "practice_turns": plan.practice_rounds,
+        "slowest_turn": min(running or turns, default=0),
+        "fastest_turn": max(turns, default=0),
+    }
+
+
+def host_view(journal: Journal) -> HostView:
+    state = journal.state
+    return {
+        "type": "host",
+        "overview": overview(journal),
+        "cohorts": [_cohort_row(cohort, journal.clock) for cohort in state.cohorts],
+        "players": [_player_row(journal, player) for _, player in sorted(state.players.items())],
+    }
+
+
+def _cohort_row(cohort: Cohort, clock: float) -> CohortRow:
+    over = cohort.stage == "finished"
+    people = sum(player is not None for player in cohort.members) if over else len(cohort.people)
+    return {
+        "cohort": cohort.number,
+        "treatment": cohort.plan.treatments[cohort.treatment].name,
+        "stage": "playing" if cohort.stage == "held" else cohort.stage,
+        "turn": cohort.turn,
+        "people": people,
+        "computers": len(cohort.members) - people if cohort.plan.computers else 0,
+        "waiting_for": [player.number for player in cohort.people if cohort.waits_for(player)],
+        "seconds_waited": 0 if over else round(clock - cohort.opened, 1),
+        "seconds_left": seconds_left(cohort.deadline, clock),
+    }
+
+
+def _player_row(journal: Journal, player: Player) -> PlayerRow:
+    plan, cohort = journal.plan, player.cohort
+    return {
+        "player": player.number,
+        "label": player.label,
+        "phase": phase(plan, player),
+        "outcome": player.outcome,
+        "present": player.number in journal.present,
+        "cohort": cohort.number if cohort else None,
+        "role": cohort.design.game.roles[player.role] if cohort else None,
+        "holding_up": cohort is not None and cohort.waits_for(player),
+        "missed": player.misses,
+        "quiz_attempts": len(player.attempts),
+        "points": player.points,
+        "payment": payments.shown(plan, payments.total(player.payment))
+        if plan.paid and player.payment
+        else None,
+    }

@@ -1,0 +1,42 @@
+"""What the lobby and the rounds share: the state, the new events, and who must be told."""
+
+from typing import Any
+
+from apps.lab.engine import events
+from apps.lab.engine.events import Event
+from apps.lab.engine.payments import settle
+from apps.lab.engine.state import Player, State
+from apps.lab.protocol import Outcome
+
+
+class Journal:
+    def __init__(self, state: State) -> None:
+        self.state, self.plan = state, state.plan
+        self.now = state.last_time
+        self.present: set[int] = set()  # players with an open page; never stored
+        self.events: list[Event] = []
+        self.stale: dict[Player, None] = {}  # whose view has changed, in order
+
+    @property
+    def clock(self) -> float:
+        return self.state.clock(self.now)
+
+    def record(self, kind: str, **data: Any) -> None:
+        event = Event(self.state.events, self.now, kind, data)
+        events.apply(self.state, event)
+        self.events.append(event)
+
+    def tell(self, *players: Player) -> None:
+        self.stale.update(dict.fromkeys(players))
+
+    def after(self, seconds: float) -> float | None:
+        """A deadline, or None for a limit of 0."""
+        return self.clock + seconds if seconds else None
+
+    def is_due(self, deadline: float | None) -> bool:
+        return deadline is not None and deadline <= self.clock
+
+    def finish(self, player: Player, outcome: Outcome) -> None:
+        payment = settle(self.plan, player, outcome)
+        self.record("finished", player=player.number, outcome=outcome, payment=payment)
+        self.tell(player)

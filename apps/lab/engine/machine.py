@@ -1,0 +1,232 @@
+"""The engine's inputs: arrivals, messages, the host's controls and the passing of time."""
+
+from typing import Any, NamedTuple
+
+from apps.lab.engine import views
+from apps.lab.engine.briefs import briefing, questions
+from apps.lab.engine.events import IDLE, Event
+from apps.lab.engine.journal import Journal
+from apps.lab.engine.lobby import Lobby, people_needed
+from apps.lab.engine.rounds import Rounds
+from apps.lab.engine.state import Player, State
+from apps.lab.protocol import Outcome, Refusal, ToParticipant, View, refusal
+
+LOBBY_NEWS_SECONDS = 1.0  # telling everyone of every arrival would take quadratic time
+
+
+class Output(NamedTuple):
+    """Store the events first. Only then may the messages go, each to its player."""
+
+    events: list[Event]
+    messages: list[tuple[int, ToParticipant]]
+
+
+class Engine:
+    """Each input takes the time in seconds, and returns what to store and what to send."""
+
+    def __init__(self, state: State) -> None:
+        self.state, self._plan = state, state.plan
+        self.journal = Journal(state)
+        self._rounds = Rounds(self.journal)
+        self._lobby = Lobby(self.journal, self._rounds)
+        self._results_sent: dict[Player, int] = {}
+        self._briefs_sent: set[Player] = set()
+        self._lobby_news = (0, 0.0)  # the head count that the lobby was last told, and when
+
+    def arrive(self, number: int, label: str, bot: bool, now: float) -> Output:
+        """A player's page has opened."""
+        self.journal.now = now
+        self.journal.present.add(number)
+        if number not in self.state.players:
+            self.journal.record("joined", player=number, label=label, bot=bot)
+        self._lobby.admit(self.state.players[number])
+        return self._output()
+
+    def leave(self, number: int) -> None:
+        """A player's last page has closed."""
+        self.journal.present.discard(number)
+
+    def receive(self, number: int, message: Any, now: float) -> Output:
+        """A message from a player who has arrived. It may be anything that JSON can hold."""
+        self.journal.now = now
+        player = self.state.players[number]
+        reason = self._handle(player, message)
+        if reason != "malformed":
+            self.journal.tell(player)
+        output = self._output()
+        if reason:
+            output.messages.insert(0, (number, refusal(reason)))
+        return output
+
+    def control(self, message: Any, now: float) -> Output | None:
+        """A control from the host. Gives None if it is malformed."""
+        self.journal.now = now
+        match message:
+            case {"type": "start"}:
+                self._lobby.start()
+            case {"type": "pause" | "resume" as wish}:
+                self._set_paused(wish == "pause")
+            case {"type": "end"}:
+                self._end()
+            case {"type": "remove", "player": number} if _is_index(number) and number in self.state.players:
+                self._dismiss(self.state.players[number], "removed")
+            case _:
+                return None
+        return self._output()
+
+    def tick(self, now: float) -> Output:
+        self.journal.now = now
+        if not self.state.paused:
+            clock = self.journal.clock
+            for cohort in self.state.cohorts:
+                if cohort.deadline is not None and cohort.deadline <= clock:
+                    self._rounds.advance(cohort)
+            self._lobby.expire_waits()
+        if self.state.unseated and abs(now - self._lobby_news[1]) >= LOBBY_NEWS_SECONDS:
+            count = self._lobby.head_count()
+            if count != self._lobby_news[0]:
+                self.journal.tell(*self._lobby.waiting())
+            self._lobby_news = (count, now)
+        return self._output()
+
+    def restart(self, now: float) -> Output:
+        """The server was down. That time counts against no one, and everyone gets time to reconnect."""
+        self.journal.now = now
+        if self.state.unfinished:
+            self.journal.record("restarted")
+            self.journal.tell(*self.state.players.values())
+        return self._output()
+
+    def _handle(self, player: Player, message: Any) -> Refusal | None:
+        match message:
+            case {"type": "choose", "turn": turn, "action": action} if _is_index(turn) and _is_index(action):
+                return self._choose(player, turn, action)
+            case {"type": "hello"}:
+                self._results_sent.pop(player, None)
+                self._briefs_sent.discard(player)
+            case {"type": "consent", "agree": bool(agree)}:
+                self._consent(player, agree)
+            case {"type": "ready", "answers": list(answers)} if all(map(_is_index, answers)):
+                return self._ready(player, answers)
+            case {"type": "back"}:
+                if player.covered and not player.outcome:
+                    self.journal.record("returned", player=player.number)
+                    self._go_on(player)
+            case _:
+                return "malformed"
+        return None
+
+    def _choose(self, player: Player, turn: int, action: int) -> Refusal | None:
+        cohort = player.cohort
+        if cohort is None:
+            return "out_of_turn"
+        if action >= len(cohort.design.game.actions[player.role]):
+            return "malformed"
+        if _has_chosen(player, turn):
+            return None
+        if turn != cohort.turn or views.phase(self._plan, player) != "play":
+            return "out_of_turn"
+        if self.state.paused:
+            return "paused"
+        seconds = round(max(0.0, self.journal.clock - cohort.opened), 3)
+        self.journal.record("chose", player=player.number, turn=turn, action=action, seconds=seconds)
+        self._rounds.advance(cohort)
+        return None
+
+    def _consent(self, player: Player, agree: bool) -> None:
+        if player.consented or player.outcome:
+            return
+        if agree:
+            self.journal.record("consented", player=player.number)
+            self._go_on(player)
+        else:
+            self._dismiss(player, "no_consent")
+
+    def _ready(self, player: Player, answers: list[int]) -> Refusal | None:
+        if player.briefed:
+            return None
+        if views.phase(self._plan, player) != "instructions":
+            return "out_of_turn"
+        asked = questions(self._plan, player.treatment, player.role)
+        if len(answers) != len(asked):
+            return "malformed"
+        wrong = [index for index, question in enumerate(asked) if answers[index] != question.answer]
+        # A double tap, or a message sent again after a lost connection, costs no attempt.
+        if asked and not (player.attempts and player.attempts[-1]["answers"] == answers):
+            self.journal.record("answered", player=player.number, answers=answers, wrong=wrong)
+        if not wrong:
+            self.journal.record("briefed", player=player.number)
+            self._go_on(player)
+        elif len(player.attempts) == self._plan.quiz_attempts:
+            self._dismiss(player, "failed_quiz")
+        return None
+
+    def _dismiss(self, player: Player, outcome: Outcome) -> None:
+        if not player.outcome:
+            self.journal.finish(player, outcome)
+            self._go_on(player)
+
+    def _go_on(self, player: Player) -> None:
+        if player.cohort:
+            self._rounds.advance(player.cohort)
+        else:
+            self._lobby.admit(player)
+
+    def _set_paused(self, paused: bool) -> None:
+        if paused == self.state.paused:
+            return
+        self.journal.record("paused" if paused else "resumed")
+        self.journal.tell(*(player for player in self.state.players.values() if not player.outcome))
+        for cohort in self.state.cohorts:
+            self._rounds.advance(cohort)
+
+    def _end(self) -> None:
+        if self.state.ending:
+            return
+        self.journal.record("ended")
+        self._set_paused(False)
+        self._lobby.close()
+        for cohort in self.state.cohorts:
+            self._rounds.advance(cohort)
+            self._rounds.hurry(cohort)
+
+    def _output(self) -> Output:
+        journal = self.journal
+        if journal.events and not self.state.unfinished:
+            journal.record(IDLE)
+        told = [
+            (player.number, self._view(player))
+            for player in journal.stale
+            if player.number in journal.present
+        ]
+        in_lobby = [view for _, view in told if view["phase"] == "lobby"]
+        if in_lobby:
+            needed = people_needed(self.state) if self._plan.start == "auto" else None
+            present = self._lobby.head_count()
+            for view in in_lobby:
+                view["lobby"] = {"present": present, "needed": needed}
+        output = Output(journal.events, [*told])
+        journal.events, journal.stale = [], {}
+        return output
+
+    def _view(self, player: Player) -> View:
+        view = views.view(self.state, player, self._results_sent.get(player, 0), self.journal.clock)
+        self._results_sent[player] = len(player.history)
+        knows_game = player.consented and (player.cohort is not None or self._plan.known_on_arrival)
+        if knows_game and player not in self._briefs_sent:
+            view["brief"] = briefing(self._plan, player.treatment, player.role)
+            self._briefs_sent.add(player)
+        return view
+
+
+def _is_index(value: Any) -> bool:
+    return type(value) is int and 0 <= value < 1_000_000
+
+
+def _has_chosen(player: Player, turn: int) -> bool:
+    if player.choice:
+        return player.choice.turn == turn
+    if not player.history:
+        return False
+    match, seat = player.history[-1]
+    return match.turn == turn and match.moves[seat].seconds is not None

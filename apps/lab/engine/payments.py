@@ -1,0 +1,66 @@
+"""What each participant is paid. Points stay exact, and money is rounded once, here."""
+
+from decimal import ROUND_HALF_UP, Decimal
+from typing import Any
+
+from apps.lab.config.plan import Plan
+from apps.lab.engine.state import Player, stream
+from apps.lab.protocol import Outcome
+
+WITHOUT_FEE = ("no_consent", "left_lobby")
+
+
+def settle(plan: Plan, player: Player, outcome: Outcome) -> dict[str, Any]:
+    """The stored payment. Money is decimal text."""
+    earned = {
+        match.turn: _exact(match.moves[seat].points)
+        for match, seat in player.history
+        if match.turn >= plan.practice_rounds
+    }
+    paid_turns = _drawn(plan, player, outcome, list(earned)) if plan.paid_rounds else None
+    counted = earned.values() if paid_turns is None else [earned.get(turn, Decimal()) for turn in paid_turns]
+    # Thirds are stored to ten places. Their sum mustn't fall just short of a half cent.
+    round_points = round(sum(counted, Decimal()), 6)
+    played = player.cohort is not None and player.briefed
+    endowment = _exact(plan.endowment if played else 0)
+    points = max(round_points + endowment, _exact(plan.floor if played else 0))
+    return {
+        "paid_turns": paid_turns,
+        "round_points": float(round_points),
+        "endowment": float(endowment),
+        "points": float(points),
+        "bonus": _money(plan, points * _exact(plan.real_world_currency_per_point)),
+        "show_up_fee": _money(plan, _exact(0 if outcome in WITHOUT_FEE else plan.participation_fee)),
+    }
+
+
+def total(payment: dict[str, Any]) -> str:
+    return str(Decimal(payment["bonus"]) + Decimal(payment["show_up_fee"]))
+
+
+def shown(plan: Plan, amount: str) -> str:
+    return plan.currency.pattern.format(amount)
+
+
+def completion_code(plan: Plan, outcome: Outcome) -> str | None:
+    # Who loses a partner has done all that was asked.
+    names = [outcome, "completed", "other"] if outcome == "partner_left" else [outcome, "other"]
+    return next((plan.completion_codes[name] for name in names if name in plan.completion_codes), None)
+
+
+def _drawn(plan: Plan, player: Player, outcome: Outcome, turns: list[int]) -> list[int]:
+    if player.cohort is None:
+        return []
+    if outcome == "dropped_out":
+        # Drawing from the played rounds alone would reward leaving after a lucky start.
+        turns = list(range(plan.practice_rounds, plan.turns(player.cohort.design)))
+    rng = stream(plan, "payment", player.cohort.number, player.member)
+    return sorted(rng.permutation(turns)[: plan.paid_rounds].tolist())
+
+
+def _exact(number: float) -> Decimal:
+    return Decimal(repr(number))
+
+
+def _money(plan: Plan, amount: Decimal) -> str:
+    return str(amount.quantize(Decimal(1).scaleb(-plan.currency.places), ROUND_HALF_UP))

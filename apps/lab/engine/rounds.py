@@ -1,0 +1,156 @@
+"""Moving a cohort on: opening rounds, resolving them, covering absent players and closing."""
+
+from typing import Any
+
+import numpy as np
+
+from analysis.simulation.rounds import resolve
+from apps.lab.engine.computers import Computers
+from apps.lab.engine.journal import Journal
+from apps.lab.engine.state import COMPUTER, Cohort, Player, stream
+
+LAST_ROUND_SECONDS = 30  # for a session without deadlines that the host ends
+
+
+class Rounds:
+    def __init__(self, journal: Journal) -> None:
+        self._journal, self._state, self._plan = journal, journal.state, journal.plan
+        self._computers: dict[Cohort, Computers] = {}
+        self._looked_at: dict[Cohort, tuple[int, int]] = {}  # each one's turn and head count at the time
+
+    def advance(self, cohort: Cohort) -> None:
+        """Go on until the cohort has to wait for someone, or has finished."""
+        while not self._state.paused and cohort.stage != "finished" and self._step(cohort):
+            pass
+
+    def hurry(self, cohort: Cohort) -> None:
+        if cohort.stage == "playing" and cohort.deadline is None:
+            self._journal.record(
+                "hurried", cohort=cohort.number, deadline=self._journal.after(LAST_ROUND_SECONDS)
+            )
+            self._journal.tell(*cohort.people)
+
+    def _step(self, cohort: Cohort) -> bool:
+        if not self._plan.computers:
+            self._release_stranded(cohort)
+        people, due = cohort.people, self._journal.is_due(cohort.deadline)
+        if not people or (self._state.ending and cohort.stage != "playing"):
+            self._close(cohort)
+        elif cohort.stage == "instructions":
+            if not due and any(map(cohort.waits_for, people)):
+                return False
+            self._begin(cohort)
+        elif cohort.stage == "held":
+            if any(player.attending for player in people):
+                self._open(cohort)
+            elif due:
+                self._close(cohort)
+            else:
+                return False
+        elif not any(player.attending for player in people):
+            # Computers alone would finish the game at once, and a lost connection would cost all of it.
+            deadline = self._journal.clock + self._plan.return_seconds
+            self._journal.record("held", cohort=cohort.number, deadline=deadline)
+            self._journal.tell(*people)
+        elif due or not any(map(cohort.waits_for, people)):
+            self._end_round(cohort)
+        else:
+            return False
+        return True
+
+    def _begin(self, cohort: Cohort) -> None:
+        if not self._plan.computers:
+            for player in cohort.people:
+                if not player.briefed:
+                    self._journal.finish(player, "dropped_out")
+        self._open(cohort)
+
+    def _open(self, cohort: Cohort) -> None:
+        self._journal.record(
+            "opened", cohort=cohort.number, deadline=self._journal.after(self._plan.round_seconds)
+        )
+        self._journal.tell(*cohort.people)
+
+    def _end_round(self, cohort: Cohort) -> None:
+        deadline = self._journal.after(self._plan.round_seconds)
+        self._journal.record(
+            "resolved", cohort=cohort.number, matches=self._matches(cohort), deadline=deadline
+        )
+        self._journal.tell(*cohort.people)
+        for player in cohort.people:
+            if player.misses_in_a_row >= self._plan.misses_allowed and not player.covered:
+                # Someone who plays alone holds no one up, and needs no computer to be allowed back.
+                if self._plan.computers or cohort.design.cohort_size == 1:
+                    self._journal.record("covered", player=player.number)
+                else:
+                    self._journal.finish(player, "dropped_out")
+        if self._state.ending or cohort.turn == self._plan.turns(cohort.design):
+            self._close(cohort)
+
+    def _matches(self, cohort: Cohort) -> list[list[list[Any]]]:
+        """Every match of this turn that can be played, with the fields of `Move` for each seat."""
+        game, current = cohort.design.game, cohort.round
+        playable = [index for index, row in enumerate(current.seating) if cohort.can_meet(row)]
+        if not playable:
+            return []
+        chance = current.chance[playable]
+        seating, draws = [current.seating[index] for index in playable], chance.tolist()
+        moves = self._moves(cohort, seating, draws)
+        points = resolve(game, np.array(moves), chance).tolist()
+        missed_points = self._plan.missed_points[cohort.treatment]
+
+        def seat(member: int, role: int, action: int, earned: float, drawn: list[float]) -> list[Any]:
+            person = cohort.person(member)
+            if person is None:
+                return [member, COMPUTER, action, None, earned, drawn]
+            if person.choice is None:
+                return [member, person.number, action, None, missed_points[role], drawn]
+            return [member, person.number, action, person.choice.seconds, earned, drawn]
+
+        return [
+            list(map(seat, row, game.seats, *columns))
+            for row, *columns in zip(seating, moves, points, draws, strict=True)
+        ]
+
+    def _moves(self, cohort: Cohort, seating: list[list[int]], draws: list[Any]) -> list[list[int]]:
+        rng = None
+
+        def move(member: int, role: int, drawn: list[float]) -> int:
+            nonlocal rng
+            person = cohort.person(member)
+            if person and person.choice:
+                return person.choice.action
+            rng = rng or stream(self._plan, "moves", cohort.number, cohort.turn)
+            if cohort not in self._computers:
+                self._computers[cohort] = Computers(cohort)
+            return self._computers[cohort].move(member, role, drawn, rng)
+
+        seats = cohort.design.game.seats
+        return [list(map(move, row, seats, drawn)) for row, drawn in zip(seating, draws, strict=True)]
+
+    def _release_stranded(self, cohort: Cohort) -> None:
+        """With no computers, let go of those whose every remaining match has lost a player."""
+        people = cohort.people
+        if len(people) == len(cohort.members) or self._looked_at.get(cohort) == (cohort.turn, len(people)):
+            return
+        ahead = cohort.schedule[max(0, cohort.turn - self._plan.practice_rounds) :]
+        here = np.array([player is not None and not player.outcome for player in cohort.members])
+        needed = np.zeros_like(here)
+        needed[ahead[here[ahead].all(axis=-1)]] = True
+        for player in people:
+            if not needed[player.member]:
+                self._journal.finish(player, "partner_left")
+        self._journal.tell(*people)
+        self._looked_at[cohort] = (cohort.turn, len(cohort.people))
+
+    def _close(self, cohort: Cohort) -> None:
+        for player in cohort.people:
+            self._finish(player, cohort)
+        self._journal.record("closed", cohort=cohort.number)
+        self._computers.pop(cohort, None)
+
+    def _finish(self, player: Player, cohort: Cohort) -> None:
+        if cohort.stage == "instructions":
+            self._journal.finish(player, "unmatched")
+        else:
+            self._journal.finish(player, "completed" if player.attending else "dropped_out")

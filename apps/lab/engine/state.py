@@ -1,0 +1,198 @@
+"""One session's state. A player is numbered from 1, as in oTree; a cohort's members are numbered from 0."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from analysis.arrays import Floats, Ints
+from analysis.simulation.design import Design
+from analysis.simulation.schedule import member_roles, schedule
+from apps.lab.config.plan import Plan
+from apps.lab.protocol import Outcome
+
+COMPUTER = 0  # in place of a player's number
+SPARRING = -1  # in place of a member's number: the random opponent of a practice round
+
+# Each use of the seed has a stream of its own, so that no draw depends on the order of events.
+_STREAMS = ("seating", "treatments", "schedule", "chance", "moves", "computers", "payment")
+
+
+def stream(plan: Plan, use: str, *place: int) -> np.random.Generator:
+    return np.random.default_rng([_STREAMS.index(use), len(place), *place, plan.seed])
+
+
+class Move(NamedTuple):
+    """One seat in one resolved match."""
+
+    member: int
+    player: int
+    action: int  # the stand-in's, where a player made no choice
+    seconds: float | None  # None where no person chose
+    points: float
+    chance: tuple[float, ...]
+
+
+class Match(NamedTuple):
+    turn: int
+    number: int  # from 1 in each turn of a cohort
+    moves: tuple[Move, ...]
+
+    def others(self, seat: int) -> list[int]:
+        return [move.action for place, move in enumerate(self.moves) if place != seat]
+
+
+class Choice(NamedTuple):
+    turn: int
+    action: int
+    seconds: float
+
+
+@dataclass(eq=False, slots=True)
+class Player:
+    number: int
+    label: str
+    bot: bool
+    consented: bool
+    briefed: bool = False
+    attempts: list[dict[str, Any]] = field(default_factory=list)  # at the quiz
+    waiting_since: float = 0
+    cohort: Cohort | None = None
+    member: int = 0
+    first_turn: int = 0  # a computer plays the seat until then
+    choice: Choice | None = None  # made, and not resolved
+    covered: bool = False
+    misses_in_a_row: int = 0
+    misses: int = 0
+    points: float = 0
+    history: list[tuple[Match, int]] = field(default_factory=list)  # each with the player's seat
+    outcome: Outcome | None = None
+    payment: dict[str, Any] | None = None
+
+    @property
+    def role(self) -> int:
+        return self.cohort.roles[self.member] if self.cohort else 0
+
+    @property
+    def treatment(self) -> int:
+        return self.cohort.treatment if self.cohort else 0
+
+    @property
+    def attending(self) -> bool:
+        return self.briefed and not self.covered and not self.outcome
+
+
+class Round(NamedTuple):
+    """Who meets whom in one turn, and what chance has drawn for them."""
+
+    turn: int
+    seating: list[list[int]]  # [matches, players]
+    chance: Floats  # [matches, players, draws]
+    places: dict[int, tuple[int, int]]  # each member's match and seat
+
+
+@dataclass(eq=False)
+class Cohort:
+    plan: Plan
+    number: int
+    treatment: int
+    members: list[Player | None]
+    deadline: float | None
+    opened: float
+    # "held": everyone is away, and the cohort waits for one of them to come back.
+    stage: Literal["instructions", "playing", "held", "finished"] = "instructions"
+    turn: int = 0
+    matches: list[Match] = field(default_factory=list)
+    _round: Round | None = None
+
+    @cached_property
+    def design(self) -> Design:
+        return self.plan.treatments[self.treatment].design
+
+    @cached_property
+    def roles(self) -> list[int]:
+        return member_roles(self.design).tolist()
+
+    @cached_property
+    def schedule(self) -> Ints:
+        """[rounds, matches, players], without practice."""
+        return schedule(self.design, stream(self.plan, "schedule", self.number))[:, 0]
+
+    @property
+    def people(self) -> list[Player]:
+        return [player for player in self.members if player and not player.outcome]
+
+    @property
+    def round(self) -> Round:
+        if self._round is None or self._round.turn != self.turn:
+            seating = self._seating()
+            rng = stream(self.plan, "chance", self.number, self.turn)
+            places = {
+                member: (match, seat) for match, row in enumerate(seating) for seat, member in enumerate(row)
+            }
+            self._round = Round(self.turn, seating, self.design.game.draw(rng, len(seating)), places)
+        return self._round
+
+    def _seating(self) -> list[list[int]]:
+        if self.turn >= self.plan.practice_rounds:
+            return self.schedule[self.turn - self.plan.practice_rounds].tolist()
+        # No one practises with a person, so practice tells nothing about a later partner.
+        seats = self.design.game.seats
+        return [
+            [member if seat == seats.index(role) else SPARRING for seat in range(len(seats))]
+            for member, role in enumerate(self.roles)
+        ]
+
+    def person(self, member: int) -> Player | None:
+        """Who holds a seat in this turn. None means a computer, or with no computers an empty seat."""
+        player = None if member == SPARRING else self.members[member]
+        seated = player and player.briefed and not player.outcome and player.first_turn <= self.turn
+        return player if seated else None
+
+    def can_meet(self, row: list[int]) -> bool:
+        if SPARRING in row:
+            return self.person(max(row)) is not None
+        return self.plan.computers or all(map(self.person, row))
+
+    def plays(self, player: Player) -> bool:
+        """Whether the player has a match in this turn."""
+        if self.person(player.member) is not player:
+            return False
+        return self.plan.computers or self.can_meet(self.round.seating[self.round.places[player.member][0]])
+
+    def waits_for(self, player: Player | None) -> bool:
+        if player is None or player.outcome:
+            return False
+        if self.stage == "instructions":
+            return not player.briefed
+        if self.stage == "held":
+            return True
+        chosen = player.choice is not None and player.choice.turn == self.turn
+        return not chosen and not player.covered and self.plays(player)
+
+
+@dataclass(eq=False)
+class State:
+    plan: Plan
+    players: dict[int, Player] = field(default_factory=dict)
+    unseated: dict[int, Player] = field(default_factory=dict)  # in no cohort, and not finished
+    cohorts: list[Cohort] = field(default_factory=list)
+    unresolved: list[tuple[Player, Choice]] = field(default_factory=list)  # choices that no match followed
+    unfinished: int = 0
+    started: bool = False  # by the host
+    ending: bool = False
+    paused_at: float | None = None
+    stopped_for: float = 0
+    last_time: float = 0
+    events: int = 1
+
+    def clock(self, now: float) -> float:
+        """Deadlines are on this clock, which stands still during a pause and while the server is down."""
+        return (now if self.paused_at is None else self.paused_at) - self.stopped_for
+
+    @property
+    def paused(self) -> bool:
+        return self.paused_at is not None

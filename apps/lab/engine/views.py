@@ -1,0 +1,187 @@
+"""What a participant may see. Everything that reaches a participant's browser is made here."""
+
+from typing import Any
+from urllib.parse import quote
+
+import numpy as np
+
+from apps.lab.config.plan import Plan
+from apps.lab.engine import payments
+from apps.lab.engine.briefs import questions
+from apps.lab.engine.lobby import in_lobby, wait_ends
+from apps.lab.engine.state import Cohort, Match, Player, State
+from apps.lab.protocol import (
+    GOING_ON,
+    Ending,
+    Hindsight,
+    Outcome,
+    Payment,
+    Phase,
+    QuizState,
+    Result,
+    Turn,
+    View,
+)
+
+
+def phase(plan: Plan, player: Player) -> Phase:
+    cohort = player.cohort
+    if player.outcome:
+        return "finished"
+    if not player.consented:
+        return "consent"
+    if cohort is None:
+        return "lobby" if in_lobby(plan, player) else "instructions"
+    if not player.briefed:
+        return "instructions"
+    if player.covered:
+        return "covered"
+    if cohort.stage != "playing" or player.first_turn > cohort.turn:
+        return "starting"
+    return "play" if cohort.plays(player) else "sitting_out"
+
+
+def view(state: State, player: Player, history_from: int, clock: float) -> View:
+    plan, cohort, current = state.plan, player.cohort, phase(state.plan, player)
+    deadline = cohort.deadline if cohort else wait_ends(plan, player) if current == "lobby" else None
+    if current == "finished" or (current == "instructions" and cohort and cohort.stage == "playing"):
+        deadline = None
+    shown: View = {
+        "type": "view",
+        "phase": current,
+        "paused": state.paused and current != "finished",
+        "seconds_left": seconds_left(deadline, clock),
+        "points": player.points,
+        "history_from": history_from,
+        "history": _results(cohort, player, player.history[history_from:]) if cohort else [],
+    }
+    if player.outcome:
+        shown["ending"] = _ending(plan, player, player.outcome)
+    elif current == "consent":
+        shown["consent"] = plan.consent
+    elif current == "instructions":
+        shown["quiz"] = _quiz(plan, player)
+    elif cohort and current != "starting":
+        shown["turn"] = _turn(cohort, player)
+    return shown
+
+
+def seconds_left(deadline: float | None, clock: float) -> float | None:
+    return None if deadline is None else round(max(0.0, deadline - clock), 2)
+
+
+def _quiz(plan: Plan, player: Player) -> QuizState:
+    wrong = player.attempts[-1]["wrong"] if player.attempts else []
+    asked = questions(plan, player.treatment, player.role)
+    return {
+        "attempts": len(player.attempts),
+        "attempts_left": plan.quiz_attempts - len(player.attempts) if plan.quiz_attempts else None,
+        "wrong": wrong,
+        "why": [asked[index].why for index in wrong],
+    }
+
+
+def _turn(cohort: Cohort, player: Player) -> Turn:
+    plan, design = cohort.plan, cohort.design
+    block, round_number = plan.block_and_round(design, cohort.turn)
+    informed = player.role not in design.game.learning_roles
+    return {
+        "turn": cohort.turn,
+        "practice": not block,
+        "block": block,
+        "round": round_number,
+        "rounds": design.rounds if block else plan.practice_rounds,
+        "blocks": design.blocks,
+        "chosen": player.choice.action if player.choice else None,
+        "private": cohort.round.chance[cohort.round.places[player.member]].tolist() if informed else None,
+    }
+
+
+def _arrays(rounds: list[tuple[Match, int]]) -> tuple[Any, Any, Any]:
+    """Own moves, the others' moves and chance, as a game's methods take them."""
+    return (
+        np.array([match.moves[seat].action for match, seat in rounds]),
+        np.array([match.others(seat) for match, seat in rounds], dtype=int),
+        np.array([match.moves[seat].chance for match, seat in rounds], dtype=float),
+    )
+
+
+def _results(cohort: Cohort, player: Player, rounds: list[tuple[Match, int]]) -> list[Result]:
+    if not rounds:
+        return []
+    design, game, role = cohort.design, cohort.design.game, player.role
+    action, others, chance = _arrays(rounds)
+    revealed = game.reveals(role, action, others, chance, design.feedback).tolist()
+    forgone: list[Any] = [None] * len(rounds)
+    if design.feedback == "forgone":
+        seen = game.observe(role, action, others, chance, design.feedback)
+        forgone = np.where(seen.known, seen.payoffs, None).tolist()  # type: ignore[call-overload]
+    informed = role not in game.learning_roles
+    results: list[Result] = []
+    for (match, seat), shown, payoffs in zip(rounds, revealed, forgone, strict=True):
+        move = match.moves[seat]
+        block, round_number = cohort.plan.block_and_round(design, match.turn)
+        missed = move.seconds is None
+        results.append(
+            {
+                "turn": match.turn,
+                "practice": not block,
+                "block": block,
+                "round": round_number,
+                "action": None if missed else move.action,
+                "stand_in": move.action if missed else None,
+                "payoff": move.points,
+                "others": match.others(seat) if shown else None,
+                "chance": list(move.chance) if shown or informed else None,
+                "forgone": payoffs,
+            }
+        )
+    return results
+
+
+def _ending(plan: Plan, player: Player, outcome: Outcome) -> Ending:
+    code = payments.completion_code(plan, outcome)
+    linked = plan.completion_url and (code or "{code}" not in plan.completion_url)
+    return {
+        "outcome": outcome,
+        "payment": _payment(plan, player.payment) if plan.paid and player.payment else None,
+        "hindsight": _hindsight(plan, player) if plan.hindsight else None,
+        "completion_code": code,
+        "completion_url": plan.completion_url.replace("{code}", quote(code or "")) if linked else None,
+        "continues": plan.continues and outcome in GOING_ON,
+    }
+
+
+def _payment(plan: Plan, stored: dict[str, Any]) -> Payment:
+    return {
+        "paid_turns": stored["paid_turns"],
+        "round_points": stored["round_points"],
+        "endowment": stored["endowment"],
+        "points": stored["points"],
+        "bonus": payments.shown(plan, stored["bonus"]),
+        "show_up_fee": payments.shown(plan, stored["show_up_fee"]),
+        "total": payments.shown(plan, payments.total(stored)),
+    }
+
+
+def _hindsight(plan: Plan, player: Player) -> Hindsight | None:
+    rounds = [
+        (match, seat)
+        for match, seat in player.history
+        if match.turn >= plan.practice_rounds and match.moves[seat].seconds is not None
+    ]
+    if not rounds or player.cohort is None:
+        return None
+    game = player.cohort.design.game
+    action, others, chance = _arrays(rounds)
+    fixed = [
+        round(float(game.earned(player.role, np.full(len(rounds), always), others, chance).sum()), 6)
+        for always in range(len(game.actions[player.role]))
+    ]
+    return {
+        "rounds": len(rounds),
+        "earned": round(sum(match.moves[seat].points for match, seat in rounds), 6),
+        "chosen": np.bincount(action, minlength=len(fixed)).tolist(),
+        "fixed": fixed,
+        "best": fixed.index(max(fixed)),
+    }

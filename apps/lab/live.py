@@ -1,0 +1,248 @@
+"""Sessions in play: commit, then reply. It knows the event loop, and nothing of oTree.
+
+One thread does all writing, so the loop never waits for the disk. Whatever arrives during a commit goes
+into the next, so commits get larger, not more numerous, under load. The state in memory is only a cache:
+after any error it is dropped, and rebuilt from the stored events.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any, Protocol, TypeVar
+
+from apps.lab.engine.events import Event
+from apps.lab.engine.host_views import host_view, overview
+from apps.lab.engine.machine import Engine, Output
+from apps.lab.protocol import refusal
+from apps.lab.store import Store
+from apps.lab.throttle import Throttle
+
+TICK_SECONDS = 0.1
+HOST_NEWS_SECONDS = 0.5
+STALL_SECONDS = 10  # a longer gap between ticks means that the computer slept
+IDLE_SECONDS = 600  # a finished session that no one looks at leaves memory after this
+RETRY_SECONDS = 1
+MOST_PAGES = 8  # open at once for one player
+HOST, PROJECTOR = "host", "projector"
+
+Address = int | str  # a player, HOST or PROJECTOR
+T = TypeVar("T")
+logger = logging.getLogger(__name__)
+
+
+class Page(Protocol):
+    """An open socket. Neither method may wait or raise."""
+
+    def post(self, message: Any) -> None: ...
+
+    def hang_up(self) -> None: ...
+
+
+class LiveSession:
+    def __init__(self, hub: Hub, code: str, engine: Engine) -> None:
+        self._hub, self.code, self.engine = hub, code, engine
+        self.throttles: dict[int, Throttle] = defaultdict(Throttle)
+        self._pages: dict[Address, list[Page]] = {}
+        self._events: list[Event] = []
+        self._outbox: list[tuple[Address, Any]] = []
+        self._committing = self._dropped = False
+        self._host_saw: Any = None
+
+    def open(self, address: Address, page: Page, label: str = "", bot: bool = False) -> None:
+        if self._dropped:
+            page.hang_up()
+            return
+        pages = self._pages.setdefault(address, [])
+        pages.append(page)
+        if isinstance(address, int):
+            if len(pages) > MOST_PAGES:
+                pages.pop(0).hang_up()
+            self._run(self.engine.arrive, address, label, bot)
+
+    def close(self, address: Address, page: Page) -> None:
+        pages = self._pages.get(address, [])
+        if page in pages:
+            pages.remove(page)
+        if not pages:
+            self._pages.pop(address, None)
+            if isinstance(address, int):
+                self.engine.leave(address)
+
+    def receive(self, address: Address, page: Page, message: Any) -> None:
+        if isinstance(address, int):
+            self._run(self.engine.receive, address, message)
+        elif message == {"type": "hello"} or self._run(self.engine.control, message):
+            self._tell_host()
+        else:
+            page.post(refusal("malformed"))
+
+    async def keep_time(self) -> None:
+        last_tick = last_news = last_use = time.time()
+        while not self._dropped:
+            await asyncio.sleep(TICK_SECONDS)
+            now = time.time()
+            self._run(self.engine.restart if now - last_tick > STALL_SECONDS else self.engine.tick)
+            last_tick = now
+            if abs(now - last_news) >= HOST_NEWS_SECONDS:
+                last_news = now
+                if self._host_saw != self._summary():
+                    self._tell_host()
+            if self._pages or self._committing or self.engine.state.unfinished:
+                last_use = now
+            elif now - last_use > IDLE_SECONDS:
+                self.drop()
+
+    def restart(self) -> None:
+        self._run(self.engine.restart)
+
+    def drop(self) -> None:
+        """Forget the state, and what wasn't stored. Pages reconnect, and repeat an unanswered choice."""
+        if self._dropped:
+            return
+        self._dropped = True
+        self._events, self._outbox = [], []
+        self._hub.forget(self.code)
+        for pages in self._pages.values():
+            for page in pages:
+                page.hang_up()
+
+    def _summary(self) -> Any:
+        return self.engine.state.events, frozenset(self.engine.journal.present)
+
+    def _tell_host(self) -> None:
+        with self._guarded():
+            for address, view in ((HOST, host_view), (PROJECTOR, overview)):
+                if address in self._pages:
+                    self._outbox.append((address, view(self.engine.journal)))
+            self._host_saw = self._summary()
+            self._flush()
+
+    def _run(self, step: Callable[..., Output | None], *arguments: Any) -> bool:
+        if self._dropped:
+            return False
+        with self._guarded():
+            if output := step(*arguments, time.time()):
+                self._events += output.events
+                self._outbox += output.messages
+                self._flush()
+                return True
+        return False
+
+    def _flush(self) -> None:
+        """A view may show what an earlier message changed, so every message waits for earlier commits."""
+        if self._committing:
+            return
+        events, outbox, self._events, self._outbox = self._events, self._outbox, [], []
+        if not events:
+            self._deliver(outbox)
+            return
+        self._committing = True
+        commit = self._hub.in_order(self._hub.store.append, self.code, self.engine.state.plan, events)
+        commit.add_done_callback(lambda done: self._committed(done, outbox))
+
+    def _committed(self, commit: asyncio.Future[None], outbox: list[tuple[Address, Any]]) -> None:
+        self._committing = False
+        with self._guarded():
+            commit.result()
+            self._deliver(outbox)
+            self._flush()
+
+    def _deliver(self, outbox: list[tuple[Address, Any]]) -> None:
+        for address, message in outbox:
+            for page in self._pages.get(address, ()):
+                page.post(message)
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception:
+            logger.exception("Session %s is being rebuilt from its stored events after an error.", self.code)
+            self._deliver([(address, refusal("error")) for address in self._pages])
+            self.drop()
+            self._hub.spawn(self._hub.recover(self.code))
+
+
+class Hub:
+    """All sessions of one server. Without `threads`, the database is used on the loop itself."""
+
+    def __init__(self, store: Store, threads: bool = True) -> None:
+        self.store, self._threads = store, threads
+        self._writer = ThreadPoolExecutor(1, thread_name_prefix="playfit-writer")
+        self._sessions: dict[str, asyncio.Task[LiveSession | None]] = {}
+        self._tasks: set[asyncio.Task[Any]] = set()
+
+    async def session(self, code: str) -> LiveSession | None:
+        """None if there is no such session."""
+        if code not in self._sessions:
+            self._sessions[code] = self.spawn(self._load(code))
+        return await asyncio.shield(self._sessions[code])
+
+    async def resume(self) -> None:
+        """After a start, let deadlines go on, whether or not anyone comes back."""
+        for code in await self.aside(self.store.codes):
+            if await self.aside(self.store.is_running, code):
+                self.spawn(self.recover(code))
+
+    async def recover(self, code: str) -> None:
+        while True:
+            await asyncio.sleep(RETRY_SECONDS)
+            try:
+                await self.session(code)
+                return
+            except Exception as error:
+                logger.error("Session %s can't be read yet: %s", code, error)
+
+    async def discard(self, code: str) -> None:
+        """For a deleted session."""
+        if code in self._sessions and (session := await self.session(code)):
+            session.drop()
+
+    def forget(self, code: str) -> None:
+        self._sessions.pop(code, None)
+
+    def spawn(self, work: Any) -> asyncio.Task[Any]:
+        task = asyncio.ensure_future(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    def in_order(self, function: Callable[..., T], *arguments: Any) -> asyncio.Future[T]:
+        """Run on the writer's thread, after everything that it was given before."""
+        return self._on(self._writer, function, *arguments)
+
+    def aside(self, function: Callable[..., T], *arguments: Any) -> asyncio.Future[T]:
+        """Run a read, without holding up the loop or the writer."""
+        return self._on(None, function, *arguments)
+
+    def _on(
+        self, pool: ThreadPoolExecutor | None, function: Callable[..., T], *arguments: Any
+    ) -> asyncio.Future[T]:
+        async def on_loop() -> T:
+            return function(*arguments)
+
+        if not self._threads:
+            return self.spawn(on_loop())
+        return asyncio.get_running_loop().run_in_executor(pool, function, *arguments)
+
+    async def _load(self, code: str) -> LiveSession | None:
+        state = None
+        try:
+            # A dropped session's last commit may still be on its way.
+            await self.in_order(lambda: None)
+            state = await self.aside(self.store.load, code)
+        finally:
+            if state is None:
+                self.forget(code)
+        if state is None:
+            return None
+        session = LiveSession(self, code, Engine(state))
+        session.restart()
+        self.spawn(session.keep_time())
+        return session

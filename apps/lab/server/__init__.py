@@ -1,0 +1,1 @@
+"""Running the server and reading its data, from outside oTree: serve, export, rehearse and demo."""

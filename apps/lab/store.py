@@ -1,0 +1,124 @@
+"""The one table of events: append-only, and read with or without the server. It doesn't import oTree."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from apps.lab.config.plan import Plan
+from apps.lab.engine.events import IDLE, Event, replay
+from apps.lab.engine.state import State
+
+SQLITE_FILE = "db.sqlite3"  # oTree's name for it, in the working folder
+
+# Called inside the transaction that stores the events, with its connection and the session's code.
+Companion = Callable[[Any, str, Plan, Sequence[Event]], None]
+
+
+def events_table(metadata: sa.MetaData) -> sa.Table:
+    # The key refuses a second writer's events. It links by code, since SQLite reuses a deleted session's id.
+    link = sa.ForeignKey("otree_session.code", ondelete="CASCADE")
+    return sa.Table(
+        "playfit_event",
+        metadata,
+        sa.Column("session", sa.String(16), link, primary_key=True),
+        sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("time", sa.Float(53), nullable=False),
+        sa.Column("kind", sa.String(16), nullable=False),
+        sa.Column("data", sa.Text, nullable=False),
+        sa.Column("version", sa.Integer, nullable=False),
+    )
+
+
+_EVENTS = events_table(sa.MetaData())
+_INSERT = _EVENTS.insert(inline=True)
+_SESSIONS = sa.table("otree_session", sa.column("id"), sa.column("code"))
+
+
+def insert(connection: Any, code: str, events: Sequence[Event]) -> None:
+    rows = [
+        {**event._asdict(), "session": code, "data": json.dumps(event.data, separators=(",", ":"))}
+        for event in events
+    ]
+    connection.execute(_INSERT, rows)
+
+
+class Store:
+    def __init__(self, engine: Any, companion: Companion | None = None) -> None:
+        self._engine, self._companion = engine, companion
+
+    def append(self, code: str, plan: Plan, events: Sequence[Event]) -> None:
+        """All are on disk when this returns, or none is."""
+        with self._engine.begin() as connection:
+            insert(connection, code, events)
+            if self._companion:
+                self._companion(connection, code, plan, events)
+
+    def load(self, code: str) -> State | None:
+        """None if there is no such session."""
+        columns = [_EVENTS.c[name] for name in Event._fields]
+        rows = self.query(sa.select(columns).where(_EVENTS.c.session == code).order_by(_EVENTS.c.number))
+        return replay(_decoded(rows)) if rows else None
+
+    def codes(self) -> list[str]:
+        """Of all sessions, oldest first."""
+        first = sa.and_(_EVENTS.c.session == _SESSIONS.c.code, _EVENTS.c.number == 0)
+        return [
+            code
+            for (code,) in self.query(sa.select([_SESSIONS.c.code]).where(first).order_by(_SESSIONS.c.id))
+        ]
+
+    def is_running(self, code: str) -> bool:
+        """Whether anyone has joined and not finished."""
+        return self._last(code)[0] not in ("created", IDLE)
+
+    def length(self, code: str) -> int:
+        """How many events the session has. It grows with every change."""
+        return self._last(code)[1] + 1
+
+    def query(self, statement: Any) -> list[Any]:
+        with self._engine.connect() as connection:
+            return list(connection.execute(statement).fetchall())
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def _last(self, code: str) -> tuple[str, int]:
+        newest = sa.select([_EVENTS.c.kind, _EVENTS.c.number]).where(_EVENTS.c.session == code)
+        rows = self.query(newest.order_by(_EVENTS.c.number.desc()).limit(1))
+        return (rows[0].kind, rows[0].number) if rows else (IDLE, -1)
+
+
+def _decoded(rows: list[Any]) -> Iterator[Event]:
+    for number, time, kind, data, version in rows:
+        yield Event(number, time, kind, json.loads(data), version)
+
+
+def server_url() -> str | None:
+    """The address of a database server. oTree ignores the path in a SQLite address, and so must we."""
+    url = os.environ.get("DATABASE_URL", "")
+    return url if url and not url.startswith("sqlite") else None
+
+
+def connect(folder: Path, url: str | None) -> Any:
+    """An engine with connections of its own. oTree's requests share one, and roll back each other's work."""
+    options: dict[str, Any] = {"execution_options": {"compiled_cache": sa.util.LRUCache(50)}}
+    if url:
+        return sa.create_engine(url, **options)
+    return sa.create_engine(
+        "sqlite://",
+        creator=lambda: _open_sqlite(folder / SQLITE_FILE),
+        poolclass=sa.pool.QueuePool,
+        **options,
+    )
+
+
+def _open_sqlite(path: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=60, check_same_thread=False)
+    connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA synchronous = FULL")
+    return connection

@@ -1,0 +1,170 @@
+"""A session's tables: choices, payments, quiz attempts, and the bonus file."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from analysis.data.columns import EXPORT_COLUMNS, FORMAT_VERSION, JOINER, safe_text
+from analysis.games import game_to_text
+from apps.lab.engine import payments
+from apps.lab.engine.state import COMPUTER, SPARRING, Choice, Cohort, Match, Move, Player, State
+from apps.lab.store import Store
+
+Row = dict[str, Any]
+
+
+def choice_rows(code: str, state: State) -> Iterator[Row]:
+    """Labels stay out. A person's `subject` is oTree's `id_in_session`; a computer's starts with C."""
+    waiting = [(player, player.choice) for player in state.players.values() if player.choice]
+    games = [game_to_text(design.game) for _, design in state.plan.treatments]
+    for cohort in state.cohorts:
+        shared = {
+            "session": code,
+            "cohort": cohort.number,
+            "treatment": state.plan.treatments[cohort.treatment].name,
+            "feedback": cohort.design.feedback,
+            "format_version": FORMAT_VERSION,
+            "game": games[cohort.treatment],
+        }
+        for match in cohort.matches:
+            for row in _match_rows(state, cohort, match):
+                yield shared | row
+        for player, choice in (*state.unresolved, *waiting):
+            if player.cohort is cohort:
+                yield shared | _unresolved_row(cohort, player, choice)
+
+
+def _match_rows(state: State, cohort: Cohort, match: Match) -> Iterator[Row]:
+    game, position = cohort.design.game, _position(cohort, match.turn)
+    actions = [game.actions[role][move.action] for role, move in zip(game.seats, match.moves, strict=True)]
+    subjects = [_subject(cohort, move) for move in match.moves]
+    not_chosen = sum(move.seconds is None for move in match.moves)
+    for seat, move in enumerate(match.moves):
+        if move.member == SPARRING:
+            continue
+        computer = move.player == COMPUTER
+        missed = not computer and move.seconds is None
+        source = "timeout" if missed else "bot" if computer or state.players[move.player].bot else "human"
+        yield position | {
+            "subject": subjects[seat],
+            "role": game.roles[game.seats[seat]],
+            "action": "" if missed else actions[seat],
+            "others": JOINER.join(actions[:seat] + actions[seat + 1 :]),
+            "chance": JOINER.join(str(_short(draw)) for draw in move.chance),
+            "payoff": _short(move.points),
+            "source": source,
+            "match": match.number,
+            "partner": JOINER.join(subjects[:seat] + subjects[seat + 1 :]),
+            # A stand-in's move is a computer's too, and so is the seller of a game for one.
+            "partner_is_computer": int(not_chosen > (move.seconds is None) or game.players == 1),
+            "stand_in": actions[seat] if missed else "",
+            "response_seconds": "" if move.seconds is None else move.seconds,
+        }
+
+
+def _unresolved_row(cohort: Cohort, player: Player, choice: Choice) -> Row:
+    """A choice whose round is still open, or lost its match."""
+    game = cohort.design.game
+    return _position(cohort, choice.turn) | {
+        "subject": str(player.number),
+        "role": game.roles[player.role],
+        "action": game.actions[player.role][choice.action],
+        "source": "bot" if player.bot else "human",
+        "response_seconds": choice.seconds,
+    }
+
+
+def _position(cohort: Cohort, turn: int) -> Row:
+    block, round_number = cohort.plan.block_and_round(cohort.design, turn)
+    return {"block": block, "round": round_number, "practice": int(not block)}
+
+
+def _subject(cohort: Cohort, move: Move) -> str:
+    if move.member == SPARRING:
+        return "practice"
+    return f"C{cohort.number}.{move.member + 1}" if move.player == COMPUTER else str(move.player)
+
+
+def _short(number: float) -> float:
+    return int(number) if number == int(number) else number
+
+
+def payment_rows(code: str, state: State) -> Iterator[Row]:
+    """One for everyone who joined. Money is empty until they have finished."""
+    plan = state.plan
+    for number, player in sorted(state.players.items()):
+        row = {"session": code, "subject": number, "label": player.label, "outcome": player.outcome or ""}
+        row |= {"missed_rounds": player.misses, "game_points": _short(player.points)}
+        if player.outcome and player.payment:
+            drawn = [turn - plan.practice_rounds + 1 for turn in player.payment["paid_turns"] or []]
+            row |= {
+                "paid_rounds": JOINER.join(map(str, drawn)),
+                "paid_points": _short(player.payment["points"]),
+                "bonus": player.payment["bonus"],
+                "show_up_fee": player.payment["show_up_fee"],
+                "total": payments.total(player.payment),
+                "currency": plan.currency.code,
+                "completion_code": payments.completion_code(plan, player.outcome) or "",
+            }
+        yield row
+
+
+def bonus_rows(code: str, state: State) -> Iterator[Row]:
+    """For Prolific's bulk payment, which takes no heading and no amount of zero."""
+    for row in payment_rows(code, state):
+        if Decimal(row.get("bonus", 0)):
+            yield row | {"label": row["label"] or f"P{row['subject']}"}
+
+
+def quiz_rows(code: str, state: State) -> Iterator[Row]:
+    for number, player in sorted(state.players.items()):
+        for attempt, given in enumerate(player.attempts, 1):
+            for question, answer in enumerate(given["answers"]):
+                marked = {
+                    "question": question + 1,
+                    "option": answer + 1,
+                    "correct": int(question not in given["wrong"]),
+                }
+                yield {"session": code, "subject": number, "attempt": attempt} | marked
+
+
+class Table(NamedTuple):
+    rows: Callable[[str, State], Iterator[Row]]
+    columns: Sequence[str]
+    has_heading: bool = True
+
+
+_PAYMENT_COLUMNS = (
+    *("session", "subject", "label", "outcome", "missed_rounds", "game_points", "paid_rounds", "paid_points"),
+    *("bonus", "show_up_fee", "total", "currency", "completion_code"),
+)
+TABLES = {
+    "choices": Table(choice_rows, EXPORT_COLUMNS),
+    "payments": Table(payment_rows, _PAYMENT_COLUMNS),
+    "bonus": Table(bonus_rows, ("label", "bonus"), has_heading=False),
+    "quiz": Table(quiz_rows, ("session", "subject", "attempt", "question", "option", "correct")),
+}
+
+
+def table_cells(store: Store, name: str, codes: Iterable[str]) -> Iterator[list[Any]]:
+    """The named table of these sessions, a list of cells a row."""
+    table = TABLES[name]
+    if table.has_heading:
+        yield list(table.columns)
+    for code in codes:
+        state = store.load(code)
+        for row in table.rows(code, state) if state else ():
+            yield [row.get(column, "") for column in table.columns]
+
+
+def safe_row(cells: Iterable[Any]) -> list[Any]:
+    return [safe_text(cell) if type(cell) is str else cell for cell in cells]
+
+
+def table_text(store: Store, name: str, codes: Iterable[str]) -> str:
+    """As CSV that is safe to open in a spreadsheet."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(safe_row, table_cells(store, name, codes)))
+    return text.getvalue()

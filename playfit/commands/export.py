@@ -1,0 +1,28 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from playfit.commands.serve import Data
+from playfit.options import Sessions
+
+
+def command(
+    out: Annotated[Path, typer.Option(help="The file to write.", show_default=False)],
+    data: Data = None,
+    table: Annotated[
+        str, typer.Option(help="choices, payments, bonus or quiz; or database, for a backup of everything.")
+    ] = "choices",
+    sessions: Sessions = None,
+) -> None:
+    """Write every session's choices, with or without the server running."""
+    from apps.lab.server.export import back_up, export
+    from apps.lab.server.folder import default_folder
+
+    folder = (data or default_folder()).expanduser()
+    if table == "database":
+        back_up(folder, out)
+        print(f"Copied the database to {out}.")
+    else:
+        count, rows = export(folder, out, table, sessions or ())
+        print(f"Wrote {out}. Sessions: {count:,}. Rows: {rows:,}.")
