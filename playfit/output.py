@@ -19,7 +19,7 @@ def show(result: Result, as_json: bool) -> None:
     # Names come from users' files, so nothing is read as markup.
     console = Console(markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
-        console.width = 120
+        console.width = 200
     for section in result.sections():
         console.print(section.title, style="bold")
         if section.table is not None:
@@ -30,5 +30,5 @@ def show(result: Result, as_json: bool) -> None:
                 table.add_row(*map(str, row))
             console.print(table)
         for note in section.notes:
-            console.print(note)
+            console.print(note, soft_wrap=not console.is_terminal)
         console.print()

@@ -21,6 +21,17 @@ _SETTING = np.dtype(
 _BEST_REPLY = 1e10
 
 
+class Unsuitable(InputError):
+    """The model can't describe this game or this feedback."""
+
+    def __init__(self, model: str, reason: str) -> None:
+        super().__init__(model, reason)
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return f"'{self.args[0]}' can't be used here: {self.reason}."
+
+
 class Packed(NamedTuple):
     """Parameter values in the form that the engine takes."""
 
@@ -35,9 +46,13 @@ class Binding:
         model = self.model = spec.model
         self.spec, self.game = spec, game
         if objection := model.objection and model.objection(game):
-            raise InputError(f"'{model.name}' doesn't suit this game: {objection}.")
+            raise Unsuitable(model.name, objection)
         opening = starting_attractions if "attractions" in spec.extensions else model.opening
-        self._opening = opening(game) if opening else None
+        try:
+            self._opening = opening(game) if opening else None
+        except InputError as error:
+            raise Unsuitable(model.name, str(error).rstrip(".")) from error
+        self.table = self._opening.table if self._opening else None
         self._fields = (*model.parameters, STICKINESS)
         self._record = np.dtype([(parameter.name, float) for parameter in self._fields])
         self.parameters = (*self._fields, *(self._opening.parameters if self._opening else ()))

@@ -142,6 +142,9 @@ def likelihood(
                     parameters = records[task, copy]
                     update(states[copy], parameters, game, chosen, payoffs[index], known[index], row.outcome)
         values[task] = value + math.log(product)
+        for first in range(copies - 1):
+            for second in range(first):
+                informations[task, second, first] = informations[task, first, second]
 
 
 def _differentiate(

@@ -49,6 +49,14 @@ class Parameter:
         closes = ")" if self.excludes_upper or math.isinf(self.upper) else "]"
         return f"{opens}{self.lower:g}, {self.upper:g}{closes}"
 
+    @property
+    def starting_values(self) -> tuple[float, ...]:
+        if self.starts or math.isinf(self.lower):
+            return self.starts or (self.default,)
+        if math.isinf(self.upper):
+            return tuple(self.lower + (self.default - self.lower or 1) * times for times in (1, 0.1, 10))
+        return tuple(self.lower + (self.upper - self.lower) * share for share in (0.5, 0.1, 0.9))
+
     def check(self, value: float) -> float:
         excluded = (self.excludes_lower and value == self.lower) or (
             self.excludes_upper and value == self.upper

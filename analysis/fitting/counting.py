@@ -1,0 +1,51 @@
+"""Baselines that are tables of mixtures. Their estimates are shares of counts."""
+
+import numpy as np
+
+from analysis.arrays import Floats, Ints
+from analysis.fitting.likelihood import Likelihood
+
+# For prediction, so that a move never seen in a case isn't taken to be impossible.
+IMAGINED_COUNT = 0.5
+
+
+def is_counted(likelihood: Likelihood) -> bool:
+    return likelihood.binding.table is not None and not likelihood.binding.given
+
+
+def tally(likelihood: Likelihood, units: Ints) -> Floats:
+    """[units, F]: how often each unit made each move in each case."""
+    table, panel, size = likelihood.binding.table, likelihood.panel, len(likelihood.free)
+    assert table
+    rows, order = panel.rows, np.arange(len(panel.rows))
+    # The row last learnt from, if it is in the same block.
+    latest = np.roll(np.maximum.accumulate(np.where(rows["learnt"], order, -1)), 1)
+    began = np.maximum.accumulate(np.where(rows["fresh"], order, 0))
+    last = np.where((latest >= began) & ~rows["fresh"], rows["chosen"][latest], -1).astype(int)
+    cell = np.full(len(rows), -1)
+    for role in likelihood.binding.game.learning_roles:
+        own = rows["scored"] & (rows["role"] == role)
+        cell[own] = table.locate(role, last[own], rows["outcome"][latest[own]], rows["chosen"][own])
+    unit = np.repeat(panel.units, np.diff(panel.edges))
+    counts = np.bincount((unit * size + cell)[cell >= 0], minlength=len(panel.units) * size)
+    return counts.reshape(-1, size)[units].astype(float)
+
+
+def case_totals(likelihood: Likelihood, counts: Floats) -> Floats:
+    """[..., F]: the count of the case that each parameter belongs to."""
+    assert likelihood.binding.table
+    mixture = likelihood.binding.table.mixture
+    members = mixture[:, None] == np.unique(mixture)
+    return np.asarray(counts @ members @ members.T)
+
+
+def shares(likelihood: Likelihood, counts: Floats) -> Floats:
+    """A case that never arose is given equal shares."""
+    filled = counts + (case_totals(likelihood, counts) == 0)
+    return filled / case_totals(likelihood, filled)
+
+
+def free_shares(likelihood: Likelihood, counts: Floats) -> int:
+    """How many values the counts determine."""
+    sizes = case_totals(likelihood, np.ones(counts.shape[-1]))
+    return round(float(((case_totals(likelihood, counts) > 0) * (1 - 1 / sizes)).sum()))

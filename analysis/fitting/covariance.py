@@ -1,0 +1,78 @@
+"""Cluster-robust (sandwich) variances at a peak."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from analysis.arrays import Floats, Ints
+from analysis.fitting.objective import Objective
+
+CONFIDENCE = 0.95
+# Clusters that happen to be alike must not make an estimate look exact.
+LEAST_DESIGN_EFFECT = 0.2
+_FLAT = 1e-9
+
+
+def critical_value(clusters: int) -> float:
+    """Student's t on G − 1 degrees of freedom. One cluster has only the model's own variance, and so z."""
+    upper = (1 + CONFIDENCE) / 2
+    return float(special.stdtrit(clusters - 1, upper) if clusters > 1 else special.ndtri(upper))
+
+
+def cluster_sums(values: Floats, clusters: Ints) -> tuple[Ints, Floats]:
+    """The clusters that occur, and the sum of [units, D] values in each."""
+    labels, which = np.unique(clusters, return_inverse=True)
+    sums = np.zeros((len(labels), values.shape[1]))
+    np.add.at(sums, which, values)
+    return labels, sums
+
+
+class Variance(NamedTuple):
+    """Of one coordinate."""
+
+    model: float  # if every choice were as the model says
+    influence: Floats  # [clusters], whose squares sum to the robust variance
+    tangent: Floats  # [D], how the peak moves when this coordinate is pushed
+
+    @property
+    def design_effect(self) -> float:
+        if len(self.influence) < 2:
+            return 1.0
+        return max(float(self.influence @ self.influence) / self.model, LEAST_DESIGN_EFFECT)
+
+    @property
+    def error(self) -> float:
+        return float(np.sqrt(self.model * self.design_effect))
+
+
+class Covariance:
+    def __init__(self, objective: Objective, point: Floats, clusters: Ints) -> None:
+        at = objective.evaluate(point)
+        self.labels, scores = cluster_sums(at.gradients, clusters)
+        count = len(self.labels)
+        self._scores = (scores - scores.mean(axis=0)) * np.sqrt(count / max(count - 1, 1))
+        self.critical = critical_value(count)
+        self.information = at.information
+        self.inside = (point > objective.lowest) & (point < objective.highest)
+
+        # The observed curvature where the peak is interior, and the expected elsewhere.
+        self.curvature = at.information.copy()
+        inner = np.flatnonzero(self.inside)
+        steps = np.minimum(1e-3, 0.02 / np.sqrt(np.diag(at.information) + _FLAT))
+        steps = np.where(point + steps > objective.highest, -steps, steps)
+        moved = [objective.evaluate(point + np.eye(len(point))[index] * steps[index]) for index in inner]
+        if moved:
+            observed = np.array([(at.gradients - other.gradients).sum(axis=0)[inner] for other in moved])
+            observed /= steps[inner, None]
+            self.curvature[np.ix_(inner, inner)] = (observed + observed.T) / 2
+
+    def of(self, index: int) -> Variance:
+        """Other coordinates that lie on a bound are taken to stay there."""
+        moving = np.flatnonzero(self.inside | (np.arange(len(self.inside)) == index))
+        block = np.ix_(moving, moving)
+        usable = self.inside[index] and np.linalg.eigvalsh(self.curvature[block])[0] > _FLAT
+        values, vectors = np.linalg.eigh((self.curvature if usable else self.information)[block])
+        column = np.zeros(len(self.inside))
+        column[moving] = vectors / np.maximum(values, _FLAT) @ vectors[np.searchsorted(moving, index)]
+        return Variance(float(column[index]), self._scores @ column, column / column[index])

@@ -1,0 +1,30 @@
+"""Points and weights for averaging over a standard normal distribution in a few dimensions.
+
+The rule is spherical-radial: shells at Gauss–Laguerre radii, each with a point at both ends of every axis.
+In one dimension that is Gauss–Hermite quadrature. Each shell of each unit is turned at random, so that what
+the rule misses averages out over units.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+
+from analysis.arrays import Floats
+
+# Units beyond this many reuse the same turns.
+PATTERNS = 256
+
+
+@lru_cache(maxsize=64)
+def normal_rule(dimensions: int, shells: int, turns: int = 1) -> tuple[Floats, Floats]:
+    """Points [PATTERNS, M, dimensions], and the logarithms of their weights, [M]."""
+    turns = turns if dimensions > 1 else 1
+    # The nodes for half the squared radius, which has a gamma distribution (Golub and Welsch).
+    order, shape = np.arange(shells), dimensions / 2
+    beside = np.sqrt(order[1:] * (order[1:] + shape - 1))
+    nodes, vectors = np.linalg.eigh(np.diag(2 * order + shape) + np.diag(beside, -1))
+    noise = np.random.default_rng(0).standard_normal((PATTERNS, shells, turns, dimensions, dimensions))
+    axes = np.linalg.qr(noise)[0].swapaxes(-1, -2) * np.sqrt(2 * nodes)[:, None, None, None]
+    points = np.concatenate([axes, -axes], axis=3).reshape(PATTERNS, -1, dimensions)
+    each = 2 * dimensions * turns
+    return points, np.repeat(np.log(vectors[0] ** 2 / each), each)

@@ -1,0 +1,69 @@
+"""One parameter's estimate, and how to print it without false precision."""
+
+import math
+from dataclasses import dataclass
+
+FIXED = "fixed"
+AT_LOWER, AT_UPPER = "at its lower bound", "at its upper bound"
+UNLIMITED = "grows without limit"
+FLAT = "not pinned down by these data"
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """At the population level `estimate` is the median, and `spread` is on the link scale.
+
+    `low` and `high` are the 95% interval; by subject, they are the quartiles over subjects.
+    """
+
+    name: str
+    estimate: float
+    symbol: str = ""
+    low: float | None = None
+    high: float | None = None
+    standard_error: float | None = None
+    spread: float | None = None
+    spread_low: float | None = None
+    spread_high: float | None = None
+    status: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} {self.symbol}".strip()
+
+    def value_text(self) -> str:
+        if self.status in (FLAT, UNLIMITED):
+            return "–"
+        return f"{self.estimate:g}" if self.status == FIXED else rounded(self.estimate, self.low, self.high)
+
+    def interval_text(self) -> str:
+        return interval(self.low, self.high)
+
+    def spread_text(self) -> str:
+        if self.spread is None:
+            return ""
+        ends = interval(self.spread_low, self.spread_high)
+        return rounded(self.spread, self.spread_low, self.spread_high) + (f" ({ends})" if ends else "")
+
+
+def rounded(value: float, low: float | None = None, high: float | None = None) -> str:
+    """To the second digit of the interval's width, or else to three digits."""
+    width = high - low if low is not None and high is not None else math.inf
+    if value in (0, 1) or not math.isfinite(value):
+        return f"{value:g}"
+    if not 0 < width < 10 * max(abs(value), 0.1) or width < 1e-6:
+        return f"{float(f'{value:.{2 if 0 < width < math.inf else 3}g}'):g}"
+    places = 1 - math.floor(math.log10(width))
+    return f"{round(value, places) + 0.0:.{max(places, 0)}f}"
+
+
+def interval(low: float | None, high: float | None) -> str:
+    if low is None or high is None:
+        return ""
+    if math.isinf(low) and math.isinf(high):
+        return "any"
+    if math.isinf(high):
+        return f"{rounded(low)} or more"
+    if math.isinf(low):
+        return f"{rounded(high)} or less"
+    return f"{rounded(low, low, high)} to {rounded(high, low, high)}"

@@ -1,0 +1,154 @@
+"""Fitting models to a choices table."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from analysis.data import load
+from analysis.errors import InputError, unknown
+from analysis.fitting.differences import Peak, difference_test
+from analysis.fitting.intervals import METHODS
+from analysis.fitting.levels import Solution, solve_all
+from analysis.fitting.likelihood import Likelihood
+from analysis.fitting.results import Difference, Fit, Fits
+from analysis.fitting.sample import NEEDS_FORGONE, Sample, counted, people_in
+from analysis.fitting.summary import Summary
+from analysis.fitting.uncertainty import Method, Uncertainty
+from analysis.games import spec as keys
+from analysis.games.catalogue import GameSource
+from analysis.models import ModelSource, ModelSpec, parse_model
+from analysis.models.binding import Binding, Unsuitable
+from analysis.models.catalogue import MAIN
+
+LEVELS = ("population", "pooled", "subject", "mixture")
+Models = ModelSource | Sequence[ModelSource] | None
+
+
+def fit(
+    data: Any,
+    game: GameSource | None = None,
+    models: Models = None,
+    level: str = "population",
+    *,
+    by: str | None = None,
+    tests: Sequence[str] | None = None,
+    intervals: str = "profile",
+    draws: int = 499,
+    seed: int = 0,
+    sessions: Sequence[str] | None = None,
+    games: Sequence[str] | None = None,
+    workers: int | None = None,
+    ray_address: str | None = None,
+) -> Fits:
+    """Estimate each model on each game in `data`, which is anything that `load` takes.
+
+    At the level "mixture" the models are the types. `by` is "treatment" or "role": each group gets its own
+    values, and each parameter, or each named in `tests`, is tested for a difference. `draws`, `workers` and
+    `ray_address` are for bootstrap intervals.
+    """
+    specs = parse_models(models, MAIN)
+    level = keys.one_of(level, "level", LEVELS)
+    if level == "mixture" and len(specs) < 2:
+        raise InputError("A mixture needs at least two models. Name one twice for two types of it.")
+    method = Method(
+        keys.one_of(intervals, "kind of interval", METHODS),
+        keys.whole(draws, "draws", 20, 100_000),
+        seed,
+        workers,
+        ray_address,
+    )
+    choices = load(data, game, sessions, games)
+    job = _Job(level, method, tests)
+    for play in choices.plays:
+        notes = list(job.run(people_in(play, by), specs))
+        job.notes += [f"{play.game.title}: {note}" if len(choices.plays) > 1 else note for note in notes]
+    if not job.fits:
+        raise InputError(" ".join(["Nothing could be fitted.", *job.notes]))
+    return Fits(job.fits, job.differences, (*choices.notes, *dict.fromkeys(job.notes)))
+
+
+def parse_models(models: Models, default: Iterable[str]) -> list[ModelSpec]:
+    listed = models if isinstance(models, Sequence) and not isinstance(models, str) else [models]
+    specs = [parse_model(model) for model in listed if model is not None] or list(map(parse_model, default))
+    for spec in specs:
+        if spec.spreads:
+            raise InputError(f"A fit estimates spreads, so '{spec}' can't set one. Remove the ~ part.")
+    return specs
+
+
+def bind_all(specs: Iterable[ModelSpec], sample: Sample, notes: list[str]) -> list[Binding]:
+    """The models that suit the sample. `notes` gets the reason for each one left out."""
+    bindings = []
+    for spec in specs:
+        try:
+            if spec.model.needs_forgone and sample.blind[sample.used].all():
+                raise Unsuitable(spec.name, NEEDS_FORGONE)
+            bindings.append(Binding(spec, sample.play.game))
+        except Unsuitable as why:
+            notes.append(f"{spec.name} is left out: {why.reason}.")
+    return bindings
+
+
+@dataclass
+class _Job:
+    level: str
+    method: Method
+    tests: Sequence[str] | None
+    fits: list[Fit] = field(default_factory=list)
+    differences: list[Difference] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def run(self, sample: Sample, specs: list[ModelSpec]) -> Iterator[str]:
+        """Fit one game, and yield its notes."""
+        yield from sample.notes
+        if not sample.used.any():
+            yield "There is no choice to fit."
+            return
+        reasons: list[str] = []
+        bindings = bind_all(specs, sample, reasons)
+        yield from reasons
+        sighted = [binding for binding in bindings if binding.model.needs_forgone and sample.blind.any()]
+        if self.level == "mixture":
+            sighted = bindings if sighted else []
+        if sighted:
+            names, rows = (
+                ", ".join(item.spec.name for item in sighted),
+                counted(int(sample.blind.sum()), "choice"),
+            )
+            yield f"Left out for {names}: {rows} by subjects who saw only their own payoff."
+        rest = [binding for binding in bindings if binding not in sighted]
+        for part, some in ((sample, rest), (sample.only(~sample.blind), sighted)):
+            if some:
+                (self._mixtures if self.level == "mixture" else self._each)(part, some)
+                if (
+                    part.clusters.note
+                    and self.level != "subject"
+                    and (self.method.intervals != "none" or part.by)
+                ):
+                    yield part.clusters.note
+
+    def _mixtures(self, sample: Sample, bindings: list[Binding]) -> None:
+        types = [Likelihood(binding, sample.panel).identified() for binding in bindings]
+        if len(types) > 1:
+            self.fits += [Summary(sample, group, self.method).of_mixture(types) for group in sample.groups]
+
+    def _each(self, sample: Sample, bindings: list[Binding]) -> None:
+        likelihoods = [Likelihood(binding, sample.panel) for binding in bindings]
+        summaries = [Summary(sample, group, self.method) for group in sample.groups]
+        solved = [solve_all(self.level, likelihoods, summary.units) for summary in summaries]
+        for solutions in zip(*solved, strict=True):
+            doubts = [summary.uncertainty(one) for summary, one in zip(summaries, solutions, strict=True)]
+            fits = list(map(Summary.of_solution, summaries, solutions, doubts))
+            self.fits += fits
+            if len(fits) > 1 and all(doubts):
+                self._test(solutions[0], fits, [doubt for doubt in doubts if doubt])
+
+    def _test(self, solution: Solution, fits: list[Fit], doubts: list[Uncertainty]) -> None:
+        names = solution.likelihood.names
+        peaks = [Peak(doubt.objective, doubt.optimum, doubt.covariance) for doubt in doubts]
+        for name in names if self.tests is None else self.tests:
+            if name not in names:
+                raise InputError(unknown(f"free parameter of {fits[0].model},", name, names))
+            estimates = {fit.group: fit.parameters[name].estimate for fit in fits}
+            test = difference_test(peaks, names.index(name)) or ()
+            self.differences.append(Difference(fits[0].game.title, fits[0].model, name, estimates, *test))

@@ -1,0 +1,75 @@
+"""Scoring a model on choices that it wasn't fitted to. Each is predicted one round ahead."""
+
+import numpy as np
+
+from analysis.arrays import Bools, Floats, Ints
+from analysis.fitting import counting
+from analysis.fitting.levels import Solution
+from analysis.fitting.likelihood import Likelihood
+from analysis.fitting.objective import Pooled
+from analysis.fitting.panel import Panel
+from analysis.fitting.population import Population
+from analysis.fitting.sample import Sample
+
+LATE_SHARE = 0.3
+FOLDS = 5
+_TOLERANCE = 0.02
+
+
+def late_rows(sample: Sample) -> Bools:
+    """[panel rows]: the last rounds of each cohort's blocks. Partners are cut at the same round."""
+    play, origin = sample.play, sample.panel.origin
+    rounds = play.round[origin]
+    runs, run = np.unique(
+        play.cohort[origin] * (play.block.max() + 1) + play.block[origin], return_inverse=True
+    )
+    first, last = np.full(len(runs), rounds.max()), np.full(len(runs), rounds.min())
+    np.minimum.at(first, run, rounds)
+    np.maximum.at(last, run, rounds)
+    return np.asarray(rounds > (last - np.floor(LATE_SHARE * (last - first + 1) + 0.5))[run])
+
+
+def folds(clusters: Ints, seed: int) -> Ints:
+    """[units]: whole clusters, dealt at random."""
+    labels, which = np.unique(clusters, return_inverse=True)
+    return np.random.default_rng(seed).permutation(len(labels))[which] % FOLDS
+
+
+def late_rounds(solution: Solution, early: Panel) -> Floats:
+    """[units]: the log-probability of the late choices, given the early ones."""
+    everyone, likelihood = solution.units, solution.likelihood.on(early)
+    point = _refitted(solution, likelihood, everyone)
+    whole = _scored(solution, solution.likelihood, everyone, point)
+    return whole - _scored(solution, likelihood, everyone, point)
+
+
+def other_cohorts(solution: Solution, fold: Ints) -> Floats:
+    """[units]: the log-probability of each unit's choices, with its whole fold left out of the fit."""
+    scores = np.empty(len(fold))
+    for number in np.unique(fold):
+        point = _refitted(solution, solution.likelihood, np.flatnonzero(fold != number))
+        scores[fold == number] = _scored(solution, solution.likelihood, np.flatnonzero(fold == number), point)
+    return scores
+
+
+def _refitted(solution: Solution, likelihood: Likelihood, units: Ints) -> Floats:
+    """The search starts from the peak for all the data, which is near."""
+    if not solution.optimum:
+        counts = counting.tally(likelihood, units).sum(axis=0) if len(likelihood.free) else np.empty(0)
+        return counts + counting.IMAGINED_COUNT
+    start, correction = solution.optimum.point, solution.optimum.correction
+    if not isinstance(solution.objective, Population):
+        return Pooled(likelihood, units).climb(start).point
+    same_rows = likelihood is solution.likelihood
+    population = solution.objective.on(likelihood).subset(units)
+    population.shells, population.turns = 3, 1
+    return population.climb(start, None, _TOLERANCE, correction, adapt=not same_rows).point
+
+
+def _scored(solution: Solution, likelihood: Likelihood, units: Ints, point: Floats) -> Floats:
+    if not isinstance(solution.objective, Population):
+        return likelihood.values(units, likelihood.scales.from_search(point) if solution.optimum else point)
+    population = solution.objective.on(likelihood).subset(units)
+    if likelihood is not solution.likelihood:
+        population.adapt(point)
+    return population.integrate(point)[0]

@@ -1,0 +1,83 @@
+"""A game's choices in the arrays that the likelihood reads.
+
+A *unit* has one set of parameter values: a subject, or a subject in one treatment or role when parameters
+are estimated by those. Its rows lie together, and learning starts afresh in each block and role.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analysis.arrays import Bools, Floats, Ints
+from analysis.data.play import Play
+from analysis.games import FEEDBACKS
+from analysis.models.binding import visible_payoffs
+from analysis.models.openings import widest
+
+ROW = np.dtype(
+    [("outcome", "i4"), ("chosen", "i2"), ("role", "i2"), ("fresh", "?"), ("scored", "?"), ("learnt", "?")],
+    align=True,
+)
+_ROWS_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    edges: Ints  # [units + 1], where each unit's rows begin
+    rows: np.ndarray  # [N] of ROW
+    payoffs: Floats  # [N, K]
+    known: Bools  # [N, K]
+    origin: Ints  # [N], each row's place in the Play
+    subject: Ints  # [units]
+    group: Ints  # [units]
+
+    @property
+    def units(self) -> Ints:
+        return np.arange(len(self.subject))
+
+    def total(self, per_row: np.ndarray) -> np.ndarray:
+        """[units]: the sum over each unit's rows."""
+        return np.add.reduceat(per_row, self.edges[:-1], dtype=np.int64)
+
+    def choices(self, units: Ints) -> int:
+        return int(self.total(self.rows["scored"])[units].sum())
+
+    def scoring(self, mask: Bools) -> "Panel":
+        """The same learning, with only these rows in the likelihood."""
+        rows = self.rows.copy()
+        rows["scored"] &= mask
+        return replace(self, rows=rows)
+
+
+def make_panel(play: Play, used: Bools, group: Ints | None = None) -> Panel:
+    """From the `used` rows, which all have an action. `group` splits subjects into units."""
+    group = np.zeros(len(play), dtype=np.int64) if group is None else group
+    origin = np.flatnonzero(used)
+    origin = origin[np.lexsort([key[origin] for key in (play.role, play.block, group, play.subject)])]
+    first = _changes(play.subject[origin]) | _changes(group[origin])
+
+    rows = np.zeros(len(origin), dtype=ROW)
+    rows["chosen"], rows["role"] = play.action[origin], play.role[origin]
+    rows["fresh"] = first | _changes(play.block[origin]) | _changes(rows["role"])
+    rows["scored"], rows["learnt"], rows["outcome"] = True, play.complete[origin], -1
+
+    game, feedback = play.game, play.feedback[origin]
+    payoffs = np.zeros((len(rows), widest(game)))
+    known = np.zeros(payoffs.shape, dtype=bool)
+    for role in game.learning_roles:
+        count = len(game.actions[role])
+        for code, name in enumerate(FEEDBACKS):
+            alike = np.flatnonzero(rows["learnt"] & (rows["role"] == role) & (feedback == code))
+            for begin in range(0, len(alike), _ROWS_AT_ONCE):
+                here = alike[begin : begin + _ROWS_AT_ONCE]
+                there = origin[here]
+                seen = game.observe(role, play.action[there], play.others[there], play.chance[there], name)
+                payoffs[here, :count] = visible_payoffs(game, role, seen)
+                known[here, :count] = seen.known
+                rows["outcome"][here] = seen.outcome
+    edges = np.append(np.flatnonzero(first), len(rows))
+    return Panel(edges, rows, payoffs, known, origin, play.subject[origin[first]], group[origin[first]])
+
+
+def _changes(values: np.ndarray) -> Bools:
+    return np.concatenate([[True], values[1:] != values[:-1]])

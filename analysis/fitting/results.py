@@ -1,0 +1,202 @@
+"""What `fit` returns."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from itertools import groupby
+from typing import Any
+
+import pandas as pd
+
+from analysis.fitting.estimates import Estimate
+from analysis.fitting.sample import counted
+from analysis.games import Game
+from analysis.models import ModelSpec
+from analysis.results import Result, Section
+
+_INTERVALS = {"profile": "profile", "wald": "Wald", "bootstrap": "bootstrap"}
+_MOST_SUBJECTS_SHOWN = 40
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Fit(Result):
+    """One model on one game's choices, or on one group's.
+
+    `subjects` has a row for each: the log-likelihood, and their own estimates (shrunken toward the centre at
+    the population level) or, in a mixture, the probability of each type.
+    """
+
+    model: str
+    level: str
+    game: Game
+    group: str
+    choices: int
+    log_likelihood: float
+    parameters: dict[str, Estimate]
+    free_parameters: int
+    subjects: pd.DataFrame
+    intervals: str
+    clusters: int
+    clustered_by: str
+    converged: bool
+    starts_agreed: int
+    starts: int
+    # What to simulate: the estimates with their spreads. A mixture has none.
+    spec: ModelSpec | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def aic(self) -> float:
+        return 2 * self.free_parameters - 2 * self.log_likelihood
+
+    @property
+    def bic(self) -> float:
+        return math.log(self.choices) * self.free_parameters - 2 * self.log_likelihood
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each parameter."""
+        return pd.DataFrame(
+            map(asdict, self.parameters.values()), columns=list(Estimate.__dataclass_fields__)
+        )
+
+    @property
+    def title(self) -> str:
+        return f"{self.model} ({self.group})" if self.group else self.model
+
+    def to_dict(self) -> dict[str, Any]:
+        plain = ("model", "level", "group", "choices", "log_likelihood", "free_parameters", "aic", "bic")
+        search = ("intervals", "clusters", "clustered_by", "converged", "starts_agreed", "starts", "notes")
+        return {
+            **{name: getattr(self, name) for name in (*plain, *search)},
+            "game": self.game.title,
+            "parameters": {name: asdict(estimate) for name, estimate in self.parameters.items()},
+            **({} if self.level == "pooled" else {"subjects": self.subjects.to_dict("records")}),
+        }
+
+    def sections(self) -> list[Section]:
+        estimates = self.parameters.values()
+        centre = {"subject": "median over subjects", "population": "median"}.get(self.level, "estimate")
+        columns = {
+            "parameter": [estimate.label for estimate in estimates],
+            centre: [estimate.value_text() for estimate in estimates],
+            "quartiles" if self.level == "subject" else "95% interval": [
+                e.interval_text() for e in estimates
+            ],
+            "spread": [estimate.spread_text() for estimate in estimates],
+            "note": [estimate.status for estimate in estimates],
+        }
+        table = pd.DataFrame({name: cells for name, cells in columns.items() if any(cells)})
+        sections = [Section(f"{self.title}, {self.level}", table if estimates else None, self.notes)]
+        if self.level in ("subject", "mixture") and len(self.subjects) <= _MOST_SUBJECTS_SHOWN:
+            people = self.subjects.drop(columns=["converged", "starts_agreed"], errors="ignore")
+            sections.append(Section(f"{self.title}, each subject", people.apply(_printable)))
+        return sections
+
+
+def _printable(column: pd.Series) -> pd.Series:
+    if column.dtype.kind != "f":
+        return column
+    return column.map("{:.2f}".format if column.name == "log_likelihood" else "{:.3g}".format)
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A test that one parameter is the same in every group. `p_value` is None with too few clusters."""
+
+    game: str
+    model: str
+    parameter: str
+    estimates: dict[str, float]
+    statistic: float | None = None
+    freedom: tuple[int, float] | None = None
+    p_value: float | None = None
+
+    def row(self) -> dict[str, str]:
+        cells = {"game": self.game, "model": self.model, "parameter": self.parameter}
+        if self.p_value is None or self.freedom is None:
+            return cells | {"test": "too few clusters", "p": "–"}
+        test = f"F({self.freedom[0]}, {self.freedom[1]:.0f}) = {self.statistic:.2f}"
+        return cells | {"test": test, "p": "< 0.001" if self.p_value < 0.001 else f"{self.p_value:.3f}"}
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Fits(Result):
+    """Index it by position, or by a model's name where that names one fit."""
+
+    fits: list[Fit]
+    differences: list[Difference]
+    notes: tuple[str, ...]
+
+    def __iter__(self) -> Iterator[Fit]:
+        return iter(self.fits)
+
+    def __len__(self) -> int:
+        return len(self.fits)
+
+    def __getitem__(self, key: int | str) -> Fit:
+        if isinstance(key, int):
+            return self.fits[key]
+        named = [fit for fit in self.fits if key in (fit.model, fit.title)]
+        if len(named) != 1:
+            raise KeyError(f"'{key}' names {len(named)} of these fits: {[fit.title for fit in self.fits]}")
+        return named[0]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each fit and parameter."""
+        keys = ("model", "group", "level", "choices", "log_likelihood")
+        return pd.DataFrame(
+            {"game": fit.game.title, **{key: getattr(fit, key) for key in keys}, **asdict(estimate)}
+            for fit in self.fits
+            for estimate in fit.parameters.values()
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "fits": [fit.to_dict() for fit in self.fits],
+            "differences": [asdict(difference) for difference in self.differences],
+            "notes": self.notes,
+        }
+
+    def sections(self) -> list[Section]:
+        sections = []
+        for game, grouped in groupby(self.fits, lambda fit: fit.game):
+            fits = list(grouped)
+            overview = Section(game.title, pd.DataFrame(map(_overview, fits)), _methods(fits))
+            sections += [overview, *(section for fit in fits for section in fit.sections())]
+        if self.differences:
+            tests = pd.DataFrame(difference.row() for difference in self.differences)
+            sections.append(Section("Is the parameter the same in every group?", tests))
+        return sections + ([Section("Notes", None, self.notes)] if self.notes else [])
+
+
+def _overview(fit: Fit) -> dict[str, str]:
+    return {
+        "model": fit.title,
+        "subjects": f"{len(fit.subjects):,}",
+        "choices": f"{fit.choices:,}",
+        # Integration makes the second decimal uncertain.
+        "log-likelihood": f"{fit.log_likelihood:.{1 if fit.level == 'population' else 2}f}",
+        "parameters": f"{fit.free_parameters:,}",
+        "AIC": f"{fit.aic:.1f}",
+        "BIC": f"{fit.bic:.1f}",
+        "starts agreed": f"{fit.starts_agreed} of {fit.starts}"
+        + ("" if fit.converged else "; search failed"),
+    }
+
+
+def _methods(fits: list[Fit]) -> list[str]:
+    lines = []
+    for fit in fits:
+        if fit.intervals in _INTERVALS and fit.clusters > 1:
+            group = f" in {fit.group}" if fit.group else ""
+            clusters = counted(fit.clusters, fit.clustered_by)
+            lines.append(f"Intervals: {_INTERVALS[fit.intervals]}, clustered over {clusters}{group}.")
+        elif fit.intervals in _INTERVALS:
+            lines.append("With one subject, intervals take the model to be right.")
+        if fit.level == "population":
+            lines.append(
+                "Spread: the standard deviation over people of the logarithm, or of a share's log-odds."
+            )
+    return list(dict.fromkeys(lines))

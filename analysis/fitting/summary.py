@@ -1,0 +1,187 @@
+"""Turning what an estimator found into a `Fit`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analysis.arrays import Floats, Ints
+from analysis.fitting import counting
+from analysis.fitting.covariance import cluster_sums, critical_value
+from analysis.fitting.estimates import FIXED, FLAT, Estimate
+from analysis.fitting.levels import Solution
+from analysis.fitting.likelihood import Likelihood
+from analysis.fitting.mixture import STARTS, Mixture, solve_mixture
+from analysis.fitting.objective import Optimum
+from analysis.fitting.results import Fit
+from analysis.fitting.sample import Sample, counted
+from analysis.fitting.uncertainty import Method, Uncertainty
+from analysis.models import Parameter
+
+_FAILED = "The search stopped before it reached a peak{}, so don't rely on these estimates."
+
+
+@dataclass(frozen=True)
+class Summary:
+    """For one group of a sample."""
+
+    sample: Sample
+    group: str
+    method: Method
+
+    @property
+    def units(self) -> Ints:
+        return self.sample.groups[self.group]
+
+    @property
+    def clusters(self) -> Ints:
+        return self.sample.clusters.of_unit[self.units]
+
+    def uncertainty(self, solution: Solution) -> Uncertainty | None:
+        if not solution.objective or not solution.optimum:
+            return None
+        return Uncertainty(solution.objective, solution.optimum, self.clusters, self.method)
+
+    def of_solution(self, solution: Solution, uncertainty: Uncertainty | None) -> Fit:
+        likelihood, notes = solution.likelihood, []
+        own: dict[str, Any] = dict(zip(likelihood.names, solution.own.T, strict=True))
+        if uncertainty:
+            estimates = _estimates(uncertainty, likelihood)
+            if solution.level == "population":
+                estimates = [
+                    uncertainty.with_spread(e, len(own) + index) for index, e in enumerate(estimates)
+                ]
+            notes += uncertainty.ridges(dict(enumerate(likelihood.names)))
+        elif solution.level == "subject":
+            estimates = [
+                _over_subjects(parameter, own[parameter.name]) for parameter in likelihood.parameters
+            ]
+        else:
+            estimates = self._shares(likelihood, solution.own[0]) if own else []
+        if solution.level == "subject":
+            own |= {
+                **dict(solution.picked),
+                "converged": solution.converged,
+                "starts_agreed": solution.agreed,
+            }
+        if failed := int((~solution.converged).sum()):
+            notes.append(_FAILED.format(f" for {counted(failed, 'subject')}" * (solution.level == "subject")))
+        if solution.error > 1:
+            notes.append(f"The log-likelihood is an integral, good to about {solution.error:.0f} here.")
+        estimates += _fixed(likelihood)
+        spec = replace(
+            likelihood.binding.spec,
+            values={estimate.name: estimate.estimate for estimate in estimates},
+            spreads={estimate.name: estimate.spread for estimate in estimates if estimate.spread},
+        )
+        return self._fit(
+            estimates,
+            solution.values,
+            {} if solution.level == "pooled" else own,
+            model=str(likelihood.binding.spec),
+            level=solution.level,
+            free_parameters=solution.size,
+            intervals=self.method.intervals if uncertainty else "none",
+            converged=not failed,
+            starts_agreed=int(np.median(solution.agreed)),
+            starts=solution.tried,
+            spec=spec,
+            notes=tuple(notes),
+        )
+
+    def of_mixture(self, types: Sequence[Likelihood]) -> Fit:
+        mixture = Mixture(types, self.units)
+        optimum, agreed = solve_mixture(mixture, self.method.seed)
+        uncertainty = Uncertainty(mixture, optimum, self.clusters, self.method)
+        names = [kind.binding.spec.name for kind in types]
+        names = [
+            f"{name}_{names[: at + 1].count(name)}" if names.count(name) > 1 else name
+            for at, name in enumerate(names)
+        ]
+        estimates = []
+        for index, (name, kind) in enumerate(zip(names, types, strict=True)):
+            led, point = mixture.led_by(index, optimum.point)
+            shares = Uncertainty(
+                led, Optimum(point, optimum.value, True, point * 0), self.clusters, self.method
+            )
+            share = shares.estimate(led.first_share, Parameter("share"), kind.binding.stakes)
+            own = [share, *_estimates(uncertainty, kind, mixture.parts[index].start), *_fixed(kind)]
+            estimates += [replace(estimate, name=f"{name}.{estimate.name}") for estimate in own]
+        at, chances = mixture.posterior(optimum.point)
+        return self._fit(
+            estimates,
+            at.values,
+            dict(zip(names, chances.T, strict=True)),
+            model=" | ".join(names),
+            level="mixture",
+            free_parameters=len(optimum.point),
+            intervals=self.method.intervals,
+            converged=optimum.converged,
+            starts_agreed=agreed,
+            starts=STARTS + len(types),
+            notes=() if optimum.converged else (_FAILED.format(""),),
+        )
+
+    def _fit(self, estimates: list[Estimate], values: Floats, columns: Mapping[str, Any], **rest: Any) -> Fit:
+        panel = self.sample.panel
+        people = self.sample.play.subjects.iloc[panel.subject[self.units]]
+        labels = {name: people[name].to_numpy() for name in ("session", "subject")}
+        scored = {"choices": panel.total(panel.rows["scored"])[self.units], "log_likelihood": values}
+        own = {f"{name}_" if name in labels | scored else name: column for name, column in columns.items()}
+        return Fit(
+            game=self.sample.play.game,
+            group=self.group,
+            choices=panel.choices(self.units),
+            log_likelihood=float(values.sum()),
+            parameters={estimate.name: estimate for estimate in estimates},
+            subjects=pd.DataFrame(labels | scored | own),
+            clusters=self.sample.clusters.count(self.units),
+            clustered_by=self.sample.clusters.kind,
+            **rest,
+        )
+
+    def _shares(self, likelihood: Likelihood, shares: Floats) -> list[Estimate]:
+        """Shares of counts, with Wilson's interval on the sample size that the clustering leaves."""
+        counts = cluster_sums(counting.tally(likelihood, self.units), self.clusters)[1]
+        totals, clusters = counting.case_totals(likelihood, counts), len(counts)
+        seen = totals.sum(axis=0)
+        scatter = ((counts - shares * totals) ** 2).sum(axis=0) * clusters / max(clusters - 1, 1)
+        effect = np.maximum(scatter / np.maximum(seen * shares * (1 - shares), 1e-12), 1)
+        doubt = critical_value(clusters) ** 2 * effect / np.maximum(seen, 1e-12)
+        centre = (shares + doubt / 2) / (1 + doubt)
+        half = np.sqrt(doubt * shares * (1 - shares) + doubt**2 / 4) / (1 + doubt)
+        ends = np.clip([centre - half, centre + half], 0, 1).round(9)
+        return [
+            Estimate(name, share, "", low, high, status="" if count else FLAT)
+            for name, share, low, high, count in zip(likelihood.names, shares, *ends, seen, strict=True)
+        ]
+
+
+def _estimates(uncertainty: Uncertainty, likelihood: Likelihood, first: int = 0) -> list[Estimate]:
+    stakes = likelihood.binding.stakes
+    return [
+        uncertainty.estimate(index, item, stakes) for index, item in enumerate(likelihood.parameters, first)
+    ]
+
+
+def _over_subjects(parameter: Parameter, values: Floats) -> Estimate:
+    low, median, high = np.quantile(values, [0.25, 0.5, 0.75]).tolist()
+    on_bound = int((np.minimum(values - parameter.lower, parameter.upper - values) < 1e-6).sum())
+    status = f"on a bound for {on_bound} of {len(values)}" if on_bound and parameter.upper < np.inf else ""
+    return Estimate(parameter.name, median, parameter.symbol, low, high, status=status)
+
+
+def _fixed(likelihood: Likelihood) -> list[Estimate]:
+    given, held = likelihood.binding.given, likelihood.held
+    return [
+        Estimate(
+            item.name,
+            float((given | held)[item.name]),
+            item.symbol,
+            status=FIXED if item.name in given else "",
+        )
+        for item in likelihood.binding.parameters
+        if item.name in given | held
+    ]

@@ -1,0 +1,23 @@
+"""`playfit compare`"""
+
+from typing import Annotated
+
+import typer
+
+import analysis
+from playfit.options import AsJson, Files, GameOption, Models, OnlyGames, Seed, Sessions
+from playfit.output import show
+
+
+def command(
+    files: Files,
+    game: GameOption = None,
+    model: Models = None,
+    level: Annotated[str, typer.Option(help="population or pooled.")] = "population",
+    seed: Seed = 0,
+    session: Sessions = None,
+    only_game: OnlyGames = None,
+    as_json: AsJson = False,
+) -> None:
+    """Rank models and baselines on choices that they weren't fitted to."""
+    show(analysis.compare(files, game, model, level, seed=seed, sessions=session, games=only_game), as_json)

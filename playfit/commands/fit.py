@@ -1,0 +1,44 @@
+"""`playfit fit`"""
+
+from typing import Annotated
+
+import typer
+
+import analysis
+from playfit.options import AsJson, Files, GameOption, Models, OnlyGames, Seed, Sessions
+from playfit.output import show
+
+
+def command(
+    files: Files,
+    game: GameOption = None,
+    model: Models = None,
+    level: Annotated[str, typer.Option(help="population, pooled, subject or mixture.")] = "population",
+    by: Annotated[
+        str | None, typer.Option(help="treatment or role: fit each, and test for a difference.")
+    ] = None,
+    intervals: Annotated[str, typer.Option(help="profile, bootstrap, wald or none.")] = "profile",
+    draws: Annotated[int, typer.Option(help="How many bootstrap samples.")] = 499,
+    workers: Annotated[int | None, typer.Option(help="Processes for the bootstrap. By default, all.")] = None,
+    ray_address: Annotated[str | None, typer.Option(help="Run the bootstrap on this Ray cluster.")] = None,
+    seed: Seed = 0,
+    session: Sessions = None,
+    only_game: OnlyGames = None,
+    as_json: AsJson = False,
+) -> None:
+    """Estimate learning models from choices."""
+    fits = analysis.fit(
+        files,
+        game,
+        model,
+        level,
+        by=by,
+        intervals=intervals,
+        draws=draws,
+        seed=seed,
+        sessions=session,
+        games=only_game,
+        workers=workers,
+        ray_address=ray_address,
+    )
+    show(fits, as_json)
