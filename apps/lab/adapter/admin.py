@@ -13,6 +13,7 @@ from starlette.responses import RedirectResponse, Response
 
 from apps.lab.adapter import database, downloads
 from apps.lab.adapter.rendering import page
+from apps.lab.adapter.sessions import public_title
 from apps.lab.adapter.sockets import hub
 from apps.lab.config.fields import is_lab
 from apps.lab.screens.qr import qr_path
@@ -58,7 +59,7 @@ class HostPage(AdminView):
         url = for_other_devices(str(request.base_url)) + path
         return page(
             self.name,
-            session.config["display_name"],
+            session.config["display_name"] if self.name == "host" else public_title(session),
             socket=f"{HOME}/{self.name}/{code}",
             session_code=code,
             url=url,

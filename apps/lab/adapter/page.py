@@ -4,7 +4,7 @@ from typing import Any
 
 from otree.api import Page
 
-from apps.lab.adapter import direct, rendering
+from apps.lab.adapter import direct, rendering, sessions
 from apps.lab.protocol import GOING_ON
 
 
@@ -19,7 +19,12 @@ class GamePage(Page):
         )
 
     def render_page(self, context: dict[str, Any]) -> Any:
-        return rendering.page("play", self.session.config["display_name"], socket=self.live_url())
+        return rendering.page(
+            "play",
+            sessions.public_title(self.session),
+            socket=self.live_url(),
+            player=self.player.id_in_group,
+        )
 
     def post(self) -> Any:
         """Only a finished player moves on, and only if another app follows. The earnings stay on screen."""

@@ -22,6 +22,8 @@ from apps.lab.engine.events import created
 from apps.lab.engine.payments import WITHOUT_FEE
 from apps.lab.tables import safe_row
 
+_TITLE = "playfit_title"
+
 
 def around(owner: Any, name: str) -> Callable[[Callable[..., Any]], None]:
     """Replace a function or method of oTree's by one that gets the original as its first argument."""
@@ -54,7 +56,13 @@ def begin(session: Session) -> None:
     plan = _plan(config, session.num_participants)
     # A drawn seed then shows among the session's settings, so that the session can be repeated.
     session.config = otree.session.SessionConfig(session.config | {"seed": plan.seed})
+    session.vars[_TITLE] = plan.title
     database.store_first_event(session.code, created(plan, time.time()))
+
+
+def public_title(session: Session) -> str:
+    # Reading `vars` would write it back.
+    return str(session._vars[_TITLE])
 
 
 def _plan(config: dict[str, Any], seats: int) -> Plan:

@@ -13,6 +13,7 @@ from apps.lab.config.fields import APPS, DEFAULTS
 from apps.lab.config.plan import Currency, Plan
 from apps.lab.engine.briefs import briefing
 from apps.lab.protocol import Outcome
+from apps.lab.screens import public_title
 from bots.players import make_player
 
 MOST_SEATS = 5_000
@@ -31,12 +32,13 @@ def make_plan(settings: Mapping[str, Any], seats: int, currency: Currency = _DOL
     if len(apps) != 1:
         raise InputError("'app_sequence' can hold one of Playfit's apps. Make a session for each game.")
     treatments = designs.treatments(config)
+    titles = {public_title(design.game) for _, design in treatments}
     fewest_rounds = min(design.rounds * design.blocks for _, design in treatments)
     checked: dict[str, Any] = {name: values.flag(config[name], name) for name in _FLAGS}
     checked |= {name: values.amount(config[name], name, _MOST_SECONDS) for name in _SECONDS}
     checked |= {name: values.amount(config[name], name, _MOST_AMOUNT) for name in _AMOUNTS}
     plan = Plan(
-        title=treatments[0].design.game.title,
+        title=titles.pop() if len(titles) == 1 else "Game",
         app=apps[0],
         treatments=treatments,
         currency=currency,

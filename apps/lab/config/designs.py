@@ -71,7 +71,7 @@ def _game(config: Mapping[str, Any]) -> Game:
     if not changes:
         return game
     spec = {"kind": game.kind, **game.spec()}
-    if all(key in changes for key in _RESULTS) and np.shape(spec.get("payoffs")) == (3, 3):
+    if all(key in changes for key in _RESULTS) and np.shape(spec.get("payoffs", ())) == (3, 3):
         points = [values.number(changes.pop(key), key) for key in _RESULTS]
         # Each action beats the one before it.
         spec["payoffs"] = [[points[(own - other) % 3] for other in range(3)] for own in range(3)]

@@ -25,7 +25,7 @@ class Currency(NamedTuple):
 class Plan:
     """`config.fields` explains each setting."""
 
-    title: str
+    title: str  # for participants, so it names no treatment
     app: str
     treatments: tuple[Treatment, ...]
     currency: Currency
@@ -94,7 +94,8 @@ class Plan:
             return Treatment(name, Design(get_game(game), **design))
 
         treatments = tuple(treatment(**entry) for entry in data["treatments"])
-        return cls(**data | {"treatments": treatments, "currency": Currency(*data["currency"])})
+        rebuilt: dict[str, Any] = {"treatments": treatments, "currency": Currency(*data["currency"])}
+        return cls(**data | rebuilt)
 
 
 def _fields(instance: Plan | Design) -> dict[str, Any]:

@@ -114,7 +114,7 @@ class ScratchServer:
     def create_session(
         self, preset: str, players: int, room: str | None = None, **settings: Any
     ) -> ScratchSession:
-        request = {
+        request: dict[str, Any] = {
             "session_config_name": preset,
             "num_participants": players,
             "room_name": room,
