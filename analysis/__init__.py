@@ -16,6 +16,7 @@ _HOMES = {
     "simulate": "analysis.simulation.simulate",
     "fit": "analysis.fitting.fit",
     "compare": "analysis.fitting.compare",
+    "analyse_lemons": "analysis.fitting.classic.lemons",
     "fit_msd": "analysis.fitting.classic.msd",
     "recover": "analysis.fitting.planning",
     "power": "analysis.fitting.planning",

@@ -18,15 +18,15 @@ class Crowds(NamedTuple):
     """M ways for some players to act, up to the order of the players within a role."""
 
     moves: Ints  # [M, players], ascending within each role
-    counts: tuple[Floats, ...]  # for each role, [M, K]
+    counts: Floats  # [the actions of each role in turn, M]
     log_orders: Floats  # [M], the logarithm of how many profiles the row stands for
 
     def chances(self, mixtures: Sequence[Floats]) -> Floats:
         """[..., M]: each row's probability when players draw independently from their roles' mixtures."""
-        logs = self.log_orders
-        for counts, mixture in zip(self.counts, mixtures, strict=True):
-            logs = logs + np.log(np.maximum(mixture, np.finfo(float).tiny)) @ counts.T
-        return np.asarray(np.exp(logs))
+        logs = np.log(np.maximum(np.concatenate(mixtures, axis=-1), np.finfo(float).tiny)) @ self.counts
+        logs += self.log_orders
+        # Numbers near underflow are many times slower to work with.
+        return np.asarray(np.exp(np.maximum(logs, -300, out=logs), out=logs))
 
 
 def tally(moves: Ints, actions: int) -> Ints:
@@ -51,9 +51,9 @@ def all_crowds(seats: Sequence[int], actions: Sequence[int]) -> Crowds:
         rows = np.arange(total) // (total // repeats) % len(part)
         own = tally(part, size)
         moves.append(part[rows])
-        counts.append(own[rows].astype(float))
+        counts.append(own[rows].T)
         log_orders += (log_factorials[part.shape[1]] - log_factorials[own].sum(axis=1))[rows]
-    return Crowds(np.hstack(moves), tuple(counts), log_orders)
+    return Crowds(np.hstack(moves), np.vstack(counts).astype(float, order="C"), log_orders)
 
 
 def _sorted_moves(players: int, actions: int) -> Ints:

@@ -1,6 +1,7 @@
 """Nash equilibria of games with any number of players."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -53,7 +54,7 @@ def equilibrium_mixtures(game: Game) -> list[Profile]:
             raise
         return found
     if limit and not any(np.allclose(np.hstack(limit), np.hstack(pure), atol=1e-4) for pure in found):
-        found.append(limit)
+        found.append(tuple(mixture.copy() for mixture in limit))
     if not found:
         raise InputError(f"No equilibrium of '{game.title}' was found in which like players play alike.")
     return found
@@ -73,6 +74,7 @@ def _pure_and_alike(game: Game) -> list[Profile]:
     return [tuple(own[action] for own, action in zip(certain, row, strict=True)) for row in by_role]
 
 
+@lru_cache(maxsize=4)
 def _end_of_logit_branch(game: Game) -> Profile | None:
     """A point far along the branch, moved by Newton's method until the actions in use pay the same."""
     scale, cuts = payoff_range(game), np.cumsum(game.sizes)[:-1]

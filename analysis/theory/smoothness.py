@@ -82,9 +82,13 @@ def best_smoothness(game: Game) -> Smoothness:
     affordable = min(len(optima), _MOST_OPTIMA, max(1, _MOST_ROWS // len(profiles)))
     _, firsts, level = np.unique(goodness.round(12), return_index=True, return_inverse=True)
     best = (-np.inf, 0.0, 0)
+    tried: list[Floats] = []
     for index in optima[np.linspace(0, len(optima) - 1, affordable).astype(int)]:
         gains = np.full(len(firsts), np.inf)
         np.minimum.at(gains, level, _least_gain(game, profiles, profiles.moves[index]) / scale)
+        if any((gains <= earlier).all() for earlier in tried):
+            continue
+        tried.append(gains)
         floor, weight = _best_floor(goodness[firsts], gains)
         if floor > best[0] + TOLERANCE:
             best = (floor, weight, index)

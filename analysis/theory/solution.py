@@ -30,7 +30,7 @@ class Solution(Result):
     unsolved: tuple[str, ...]
     nash: list[Profile] | None = None  # with one or two players: a mixture for each seat
     value: float | None = None
-    pure: Ints | None = None  # with more players: [equilibria, players]
+    pure: Ints | None = None  # where `nash` isn't given: [equilibria, players]
     alike: list[Profile] | None = None  # with more players: a mixture for each role
     anarchy: Anarchy | None = None
     smoothness: Smoothness | None = None

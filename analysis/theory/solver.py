@@ -75,6 +75,8 @@ def _solve(game: Game, sensitivities: Sequence[float] | None, partial: bool) -> 
     else:
         if game.players == 2:
             parts |= {"nash": attempt(nash_equilibria, essential=True), "value": zero_sum_value(game)}
+            if not parts["nash"]:
+                parts["pure"] = attempt(pure_equilibria)
         else:
             parts |= {
                 "pure": attempt(pure_equilibria, essential=True),

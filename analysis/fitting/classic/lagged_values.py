@@ -14,13 +14,12 @@ import numpy as np
 from analysis.arrays import Floats, Ints
 from analysis.data.play import Play
 from analysis.errors import InputError
-from analysis.fitting.classic.rows import learners_choices
+from analysis.fitting.sample import people_in
 from analysis.games import Lemons
 from analysis.games import spec as keys
 from analysis.games.lemons import BIDS
 
 MOST_LAGS = 20
-_FEWEST_COHORTS = 5
 
 
 @dataclass(frozen=True)
@@ -45,11 +44,14 @@ class LagRegression:
         return np.asarray(2 * stdtr(self.clusters - 1, -np.abs(self.slopes) / self.errors))
 
 
-def clusters_of(play: Play) -> tuple[Ints, str]:
-    """Buyers who face the computer are independent. Those who share human sellers are not."""
-    if play.game.players > 1 and play.cohort_basis == "cohort" and len(play.cohorts) >= _FEWEST_COHORTS:
-        return play.cohort, "cohort"
-    return play.subject, "subject"
+def clustered_buyers(play: Play) -> tuple[Play, Ints, str]:
+    """The choices that a fit would use, with each row's cluster and what the clusters are."""
+    sample = people_in(play)
+    clusters = np.zeros(len(play.subjects), dtype=np.int64)
+    if not sample.used.any():
+        return play.select(sample.used), clusters[:0], "subject"
+    clusters[sample.panel.subject] = sample.clusters.of_unit
+    return play.select(sample.used), clusters[play.subject[sample.used]], sample.clusters.kind
 
 
 def regress_on_lags(play: Play, most_lags: int = 5) -> LagRegression | None:
@@ -57,7 +59,7 @@ def regress_on_lags(play: Play, most_lags: int = 5) -> LagRegression | None:
     if not isinstance(play.game, Lemons):
         raise InputError(f"'{play.game.title}' isn't a game of buyer and seller.")
     most_lags = keys.whole(most_lags, "most lags", 1, MOST_LAGS)
-    play = play.select(learners_choices(play)[0])
+    play, cluster, unit = clustered_buyers(play)
     lagged, bids = _lagged_values(play, most_lags), BIDS[play.action]
     available = np.isfinite(lagged).cumprod(axis=1).sum(axis=1)
     # Short sessions can't spare many rounds, so the comparison keeps at least half of the usable rows.
@@ -71,7 +73,7 @@ def regress_on_lags(play: Play, most_lags: int = 5) -> LagRegression | None:
     if len(bics) < 2:
         return None
     lags = 1 + int(bics[1:].argmin())
-    used, (cluster, unit) = available >= lags, clusters_of(play)
+    used = available >= lags
     fit, cluster = _within(bids[used], lagged[used, :lags], play.subject[used]), _coded(cluster[used])
     rows, clusters = int(used.sum()), int(cluster.max()) + 1
     if not fit or clusters < 2:

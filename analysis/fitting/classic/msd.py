@@ -21,8 +21,9 @@ from analysis.fitting.classic.frequency_table import COLUMNS, read_frequencies
 from analysis.fitting.classic.msd_results import MsdFit, MsdRanking, Prediction
 from analysis.fitting.classic.msd_search import Simulator
 from analysis.fitting.classic.series import Series, series_of
+from analysis.fitting.sample import NEEDS_FORGONE
 from analysis.fitting.workers import run_jobs
-from analysis.games import Game, get_game
+from analysis.games import Game, Lemons, get_game
 from analysis.games import spec as keys
 from analysis.games.catalogue import GameSource
 from analysis.models import ModelSource, parse_model
@@ -58,10 +59,10 @@ def fit_msd(
     notes: list[str] = []
     observed = _matching(_read(data, game, block_rounds, matching, notes), _listed(series))
     left_out, usable = _games_named(observed, _listed(leave_out)), []
-    blind = any(one.design.feedback == "own" and one.game.players > 1 for one in observed)
+    blind = any(one.design.feedback == "own" and not isinstance(one.game, Lemons) for one in observed)
     for model in _listed(models) or DEFAULT_MODELS:
         if blind and parse_model(model).model.needs_forgone:
-            notes.append(f"Left out {model}: it needs forgone payoffs, and people saw only their own.")
+            notes.append(f"Left out {model}: {NEEDS_FORGONE}.")
         else:
             usable.append(model)
     job = partial(_fit_model, observed, left_out, players, seed)

@@ -5,6 +5,7 @@ They move in tiny jumps, which is why the derivatives use long steps.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -48,11 +49,13 @@ class Simulator:
         self.names = [parameter.name for parameter in self.parameters]
         self.scales = Scales(self.parameters, Stakes(*np.mean([one.stakes for one in bindings], axis=0)))
         self._curves: dict[tuple, Floats] = {}
-        self._nested = [
-            (Simulator(replace(spec, values={**spec.values, **held}), series, players, seed), dict(held))
-            for held in spec.model.nests.values()
-            if held and held.keys() <= set(self.names)
-        ]
+        self._nested = []
+        for held in spec.model.nests.values():
+            # A nested model that is only a limit, on an excluded bound, can't be simulated.
+            with suppress(InputError):
+                if held and held.keys() <= set(self.names):
+                    inner = replace(spec, values={**spec.values, **held})
+                    self._nested.append((Simulator(inner, series, players, seed), dict(held)))
 
     def curves(self, series: Series, values: dict[str, float], final: bool = False) -> Floats:
         key = (series.design, series.lengths, *values.values(), final)

@@ -7,7 +7,7 @@ import numpy as np
 from analysis.arrays import Floats, Ints
 from analysis.data.column import combined, first_rows
 from analysis.data.play import Play
-from analysis.fitting.classic.rows import learners_choices
+from analysis.fitting.sample import people_in
 from analysis.games import FEEDBACKS, Game
 from analysis.simulation.design import Design
 from analysis.simulation.sessions import Sessions
@@ -46,8 +46,9 @@ def simulated_shares(sessions: Sessions, lengths: tuple[int, ...]) -> Floats:
 
 def series_of(play: Play, block_rounds: int | None, matching: str | None, notes: list[str]) -> list[Series]:
     """One for each treatment and feedback. Blocks with new partners are pooled, round by round."""
-    used, own_notes = learners_choices(play)
-    notes += own_notes
+    sample = people_in(play)
+    used = sample.used
+    notes += [note for note in sample.notes if "learnt" not in note]
     # Rounds count from the start of each block with new partners, whatever their recorded numbers.
     starts = np.full(play.block.max() + 1, play.round.max())
     np.minimum.at(starts, play.block, play.round)

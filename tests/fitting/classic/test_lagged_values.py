@@ -11,10 +11,14 @@ from analysis.data import to_table
 from analysis.fitting.classic.lagged_values import regress_on_lags
 
 
-@pytest.mark.parametrize(("game", "unit"), [("lemons", "subject"), ("lemons_human_seller", "cohort")])
-def test_it_agrees_with_statsmodels_on_a_ragged_panel(game, unit):
+@pytest.mark.parametrize(
+    ("game", "size", "unit"), [("lemons", 18, "subject"), ("lemons_human_seller", 4, "cohort")]
+)
+def test_it_agrees_with_statsmodels_on_a_ragged_panel(game, size, unit):
     model = "recency:sensitivity=2~0.5,recency=0.4"
-    play = simulate(game, model, players=36, rounds=25, blocks=2, timeouts=0.05, seed=3).plays[0]
+    play = simulate(
+        game, model, players=36, rounds=25, blocks=2, cohort_size=size, timeouts=0.05, seed=3
+    ).plays[0]
     found = regress_on_lags(play, most_lags=4)
     table = to_table(play)[(play.role == 0) & (play.action >= 0)]
     table = table.astype({"subject": str, "block": str, "cohort": str, "round": int})
