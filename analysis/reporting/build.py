@@ -1,46 +1,83 @@
 """`report`: from choices tables to a debrief."""
 
+from concurrent.futures import Future
 from os import PathLike
+from pathlib import Path
+from threading import Thread
 
 from analysis.data import Choices, load
 from analysis.data.loading import Labels
 from analysis.data.reading import Sources
+from analysis.errors import InputError
+from analysis.fitting.fit import Models, parse_models
+from analysis.games import Game, game_to_text, get_game
+from analysis.games import spec as keys
 from analysis.games.catalogue import GameSource
-from analysis.reporting import style
-from analysis.reporting.chapter import describe, lemons_together
-from analysis.reporting.parts import Chapter, Topic
+from analysis.reporting.chapter import chapters_of
 from analysis.reporting.provenance import command_line, provenance
 from analysis.reporting.record import Record
 from analysis.reporting.result import Report
-from analysis.reporting.topics import sample
+from analysis.reporting.study import Study, study
+
+Place = str | PathLike[str]
 
 
 def report(
     data: Sources | Choices,
     game: GameSource | None = None,
-    out: str | PathLike[str] | None = None,
+    out: Place | None = None,
     *,
-    paper: str | PathLike[str] | None = None,
+    paper: Place | None = None,
+    models: Models = None,
     sessions: Labels = None,
     games: Labels = None,
-    models: object = None,
     seed: int = 0,
 ) -> Report:
     """The debrief of one or more choices tables.
 
-    `out` is an HTML file to write, and `paper` a folder for vector figures, tables and the methods.
+    `out` is an HTML file to write. `paper` is a folder for vector figures, tables and the methods, and adds
+    intervals to the estimates. `models` are those to rank: all by default, and none if it is empty.
     """
+    seed = keys.whole(seed, "seed", 0, 2**63)
+    specs = parse_models(models, ())
+    _check_places(out, paper)
     choices = load(data, game, sessions, games)
     records = [Record(play) for play in choices.plays]
-    with style.styled():
-        chapters = lemons_together(records)
-        for record in records:
-            topics = [*describe(record), Topic("The sample", [sample.counts(record, choices.notes)])]
-            chapters.append(Chapter(record.game.title, sample.outline(record), "", topics))
-    command = command_line(choices.paths, {"--seed": [seed], "--out": [out]})
-    made = Report(tuple(chapters), provenance(choices, seed, command), choices.paths)
+    studies: dict[Record, Future[Study]] = {record: Future() for record in records}
+
+    def fit_all() -> None:
+        for record, future in studies.items():
+            try:
+                unfitted = models is not None and not specs
+                future.set_result(Study([]) if unfitted else study(record, specs, seed, paper is not None))
+            except Exception as error:
+                future.set_exception(error)
+
+    # Compiled code releases the interpreter, so fitting overlaps drawing. A daemon lets Ctrl-C end both.
+    Thread(target=fit_all, daemon=True).start()
+    chapters = chapters_of(records, choices.notes, lambda record: studies[record].result())
+
+    options = {"--game": _game_word(game), "--session": sessions, "--only-game": games, "--model": models}
+    tables = [path for path in choices.paths if not isinstance(game, str | PathLike) or path != Path(game)]
+    outputs = {"--seed": seed, "--out": out, "--paper": paper}
+    made = Report(chapters, provenance(choices, seed, command_line(tables, options | outputs)), choices.paths)
     if out is not None:
         made.save(out)
     if paper is not None:
         made.save_paper(paper)
     return made
+
+
+def _check_places(out: Place | None, paper: Place | None) -> None:
+    """Before the work, and before a page can replace a table of the same name."""
+    if out is not None and Path(out).suffix.casefold() not in (".html", ".htm"):
+        raise InputError(
+            f"The report is a web page, so name it {Path(out).stem or 'report'}.html. For PDF figures and "
+            "LaTeX tables, add --paper DIR (in Python, paper=)."
+        )
+    if paper is not None and Path(paper).exists() and not Path(paper).is_dir():
+        raise InputError(f"{paper} is not a folder. Give a folder for the paper's files.")
+
+
+def _game_word(game: GameSource | None) -> object:
+    return game_to_text(get_game(game)) if isinstance(game, Game | dict) else game

@@ -1,11 +1,14 @@
 """Which exhibits a game gets, and in what order."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from analysis.games import Auction, Congestion, Hotelling, Lemons
+from analysis.reporting import style
 from analysis.reporting.equilibria import Equilibrium, equilibria_of
+from analysis.reporting.methods import methods
 from analysis.reporting.parts import Chapter, Exhibit, Topic
 from analysis.reporting.record import Record
+from analysis.reporting.study import Study
 from analysis.reporting.topics import (
     auctions,
     bounds,
@@ -14,14 +17,34 @@ from analysis.reporting.topics import (
     cycles,
     earnings,
     joint,
+    learning,
     lemons,
     paths,
     regret,
+    sample,
 )
 from analysis.reporting.wording import count
 
 
-def describe(record: Record) -> list[Topic]:
+def chapters_of(
+    records: Sequence[Record], exclusions: Sequence[str], study_of: Callable[[Record], Study]
+) -> tuple[Chapter, ...]:
+    """`study_of` may wait, so it is asked only after everything else has been drawn."""
+    with style.styled():
+        chapters, described = _lemons_together(records), [_describe(record) for record in records]
+        for exhibit in (exhibit for topics in described for topic in topics for exhibit in topic.exhibits):
+            exhibit.svg  # noqa: B018
+        for record, topics in zip(records, described, strict=True):
+            study = study_of(record)
+            topics += [*learning.learning(study), Topic("The sample", [sample.counts(record, exclusions)])]
+            verdict = learning.verdict(study)
+            chapters.append(
+                Chapter(record.game.title, sample.outline(record), verdict, topics, methods(record, study))
+            )
+    return tuple(chapters)
+
+
+def _describe(record: Record) -> list[Topic]:
     """All that can be said without fitting a model."""
     if not record.players:
         return []
@@ -34,7 +57,7 @@ def describe(record: Record) -> list[Topic]:
     return [topic for topic in topics if topic.exhibits]
 
 
-def lemons_together(records: Sequence[Record]) -> list[Chapter]:
+def _lemons_together(records: Sequence[Record]) -> list[Chapter]:
     """A chapter that compares the treatments, where they are spread over several games."""
     markets = [record for record in records if isinstance(record.game, Lemons)]
     arms = lemons.arms_of(markets)

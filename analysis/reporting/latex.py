@@ -23,13 +23,15 @@ def table(name: str, exhibit: Exhibit, cells: pd.DataFrame) -> str:
         " & ".join(text(str(cell)) for cell in row) + r" \\"
         for row in (cells.columns, *cells.itertuples(index=False))
     )
+    # Two columns are a term and its explanation. Any more are numbers.
+    columns = r"p{0.6\linewidth}" if len(cells.columns) == 2 else "r" * (len(cells.columns) - 1)
     return _lines(
         r"\begin{table}[htbp]",
         r"\centering\small",
         rf"\caption{{{text(exhibit.title)}}}\label{{tab:{name}}}",
         # A table wider than the text shrinks to fit it.
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-        rf"\begin{{tabular}}{{l{'r' * (len(cells.columns) - 1)}}}",
+        rf"\begin{{tabular}}{{l{columns}}}",
         *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
         r"\end{tabular}}",
         rf"\par\smallskip\parbox{{\linewidth}}{{\footnotesize {text(f'{exhibit.text} {exhibit.note}')}}}",

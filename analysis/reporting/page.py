@@ -53,17 +53,13 @@ def _topic(anchor: str, topic: Topic) -> str:
 
 
 def _card(exhibit: Exhibit) -> str:
-    from analysis.reporting.style import to_svg
-
-    shown = ""
-    if exhibit.figure is not None:
-        shown = to_svg(exhibit.figure, f"{exhibit.title}. {exhibit.text}")
-    elif exhibit.table is not None:
+    shown, kind = exhibit.svg, ""
+    if exhibit.table is not None:
         shown = exhibit.table.to_html(index=False, border=0, escape=True, justify="unset")
+        kind = " wide" if len(exhibit.table.columns) > 3 else " words" * (len(exhibit.table.columns) == 2)
     note = f'<p class="note">{escape(exhibit.note)}</p>' if exhibit.note else ""
-    wide = " wide" if exhibit.table is not None and len(exhibit.table.columns) > 4 else ""
     return (
-        f'<figure class="slide{wide}" data-name="{exhibit.name}"><figcaption><h3>{escape(exhibit.title)}</h3>'
+        f'<figure class="slide{kind}" data-name="{exhibit.name}"><figcaption><h3>{escape(exhibit.title)}</h3>'
         f'<p>{escape(exhibit.text)}</p></figcaption><div class="shown">{shown}</div>{note}</figure>'
     )
 

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
@@ -40,6 +41,12 @@ class Exhibit:
     note: str = ""  # how to read it, in smaller type
     headline: Headline | None = None
     facts: Mapping[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def svg(self) -> str:
+        from analysis.reporting.style import to_svg
+
+        return "" if self.figure is None else to_svg(self.figure, f"{self.title}. {self.text}")
 
     @property
     def numbers(self) -> pd.DataFrame | None:

@@ -4,8 +4,10 @@ import os
 import platform
 import shlex
 import subprocess
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
+from pathlib import Path
+from typing import Any
 
 from analysis.data import Choices
 
@@ -22,9 +24,11 @@ def provenance(choices: Choices, seed: int, command: str) -> dict[str, str]:
     }
 
 
-def command_line(files: Iterable[object], options: Mapping[str, Iterable[object]]) -> str:
+def command_line(tables: Sequence[Path], options: Mapping[str, Any]) -> str:
     """`playfit report` as this system's shell wants it. An option is repeated for each of its values."""
-    words = ["playfit", "report", *map(str, files)]
-    for option, values in options.items():
+    words = ["playfit", "report", *map(str, tables or ["choices.csv"])]
+    for option, given in options.items():
+        values = given if isinstance(given, list | tuple | set) else [given]
         words += [word for value in values if value is not None for word in (option, str(value))]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    line = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return line if tables else f"{line}  # after saving the table as choices.csv"

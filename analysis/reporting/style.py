@@ -30,7 +30,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from analysis.arrays import Floats
 
@@ -112,9 +112,11 @@ def axes(xlabel: str, ylabel: str, grid: str = "y") -> Axes:
     return ax
 
 
-def percent(axis: Any) -> None:
-    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
-    axis.set_major_formatter(PercentFormatter(1))
+def percent(axis: Any, steps: int = 5) -> None:
+    axis.set_major_locator(MaxNLocator(steps, steps=[1, 2, 2.5, 5, 10]))
+    axis.set_major_formatter(
+        FuncFormatter(lambda value, _: f"{round(100 * value, 6) + 0:g}%".replace("-", "−"))
+    )
 
 
 def whole(axis: Any) -> None:

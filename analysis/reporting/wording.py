@@ -1,6 +1,7 @@
 """Numbers and lists as a report's sentences give them."""
 
 import math
+import re
 from collections.abc import Iterable
 
 MISSING = "–"
@@ -41,6 +42,19 @@ def count(amount: int, noun: str, plural: str = "") -> str:
 def series(words: Iterable[str], joint: str = "and") -> str:
     listed = list(words)
     return f"{', '.join(listed[:-1])} {joint} {listed[-1]}" if len(listed) > 1 else "".join(listed)
+
+
+def model_title(name: str) -> str:
+    """A model's name as prose."""
+    words = {
+        "ewa": "EWA",
+        "qre": "QRE",
+        "nash": "Nash",
+        "q_learning": "Q-learning",
+        "self_tuning_ewa": "self-tuning EWA",
+    }
+    model, *rest = re.split(r"([+:])", name, maxsplit=1)
+    return words.get(model, model.replace("_", " ")) + "".join(rest)
 
 
 def capital(text: str) -> str:

@@ -18,6 +18,7 @@ def command(
         Path | None,
         typer.Option(help="Also write vector figures, tables and the methods to this folder.", metavar="DIR"),
     ] = None,
+    models: options.Models = None,
     sessions: options.Sessions = None,
     games: options.OnlyGames = None,
     seed: options.Seed = 0,
@@ -26,6 +27,8 @@ def command(
     """Write the debrief: one self-contained page."""
     from analysis.reporting import report
 
-    made = report(files, game, out, paper=paper, sessions=sessions, games=games, seed=seed)
+    made = report(
+        files, game, out, paper=paper, models=models or None, sessions=sessions, games=games, seed=seed
+    )
     show(made, as_json)
     print(f"Wrote {out}" + (f" and {paper}" if paper else ""), file=sys.stderr)

@@ -12,7 +12,7 @@ import pandas as pd
 
 from analysis import theory
 from analysis.arrays import Bools
-from analysis.fitting.classic.lagged_values import clusters_of, regress_on_lags
+from analysis.fitting.classic.lagged_values import regress_on_lags
 from analysis.games import FEEDBACKS, HumanSellerLemons, Lemons
 from analysis.games.lemons import BIDS, BUYER, SELLER
 from analysis.reporting import style
@@ -123,7 +123,7 @@ def response(record: Record) -> list[Exhibit]:
     subject, offers, values = play.subject[rows], BIDS[play.action[rows]], values[rows]
     above = offers - means_by(subject, offers, len(play.subjects))[subject]
     bins = np.searchsorted(np.quantile(values, np.linspace(0, 1, 11)[1:-1]), values)
-    clusters = clusters_of(play)[0][rows]
+    clusters = record.clusters[0][rows]
     points = pd.DataFrame(
         [
             (values[bins == own].mean(), *mean_and_error(above[bins == own], clusters[bins == own]))

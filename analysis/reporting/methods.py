@@ -1,0 +1,109 @@
+"""The methods paragraph: the sample, the assumptions, the equations and the citations."""
+
+import numpy as np
+
+from analysis.data import SOURCES
+from analysis.fitting import held_out
+from analysis.games import FEEDBACKS, Auction, Lemons
+from analysis.reporting.parts import Methods
+from analysis.reporting.record import Record
+from analysis.reporting.references import cited_in
+from analysis.reporting.study import Contest, Study
+from analysis.reporting.topics.cycles import cycle_order
+from analysis.reporting.topics.learning import matching
+from analysis.reporting.topics.sample import people
+from analysis.reporting.wording import capital, count, model_title, series, share
+
+_SHOWN = {
+    "own": "only their own payoff",
+    "actions": "all that set their payoff",
+    "forgone": "what every action would have paid",
+}
+_NOTATION = (
+    "Of K actions j, a player chooses c with probability p_c. Action j would have paid π_j, the role's lowest "
+    "payoff is π_min, and X is its mean absolute payoff."
+)
+
+
+def methods(record: Record, study: Study) -> Methods | None:
+    if not record.players:
+        return None
+    sentences = [*_sample(record), *_measures(record)]
+    models = {fit.model: fit.spec.model for one in study.contests for fit in one.comparison.fits if fit.spec}
+    equations = [
+        (capital(model_title(name)) + f", after {model.citation}" * bool(model.citation), model.equation)
+        for name, model in sorted(models.items())
+        if model.equation
+    ]
+    if study.contests:
+        sentences += [*_fitting(), *(text for contest in study.contests for text in _contest(contest))]
+    paragraph = " ".join(sentences)
+    cited = cited_in(" ".join([paragraph, *(name for name, _ in equations)]))
+    return Methods(paragraph, [("Notation", _NOTATION), *equations] if equations else [], cited)
+
+
+def _sample(record: Record) -> list[str]:
+    play, blocks = record.play, len(record.block_starts)
+    cohorts = f" in {count(len(record.cohorts), record.unit)}" * (record.unit != "player")
+    shown = series((_SHOWN[FEEDBACKS[code]] for code in np.unique(play.feedback[record.counted])), "or")
+    sentences = [
+        f"The sample is {count(int(record.counted.sum()), 'choice')} in the game “{record.game.title}”, made by "
+        f"{people(record)}{cohorts} over up to {count(record.rounds, 'round')}{f' in {blocks} blocks' * (blocks > 1)}.",
+        f"After each round, players are taken to have seen {shown}.",
+    ]
+    timeouts = int((play.source == SOURCES.index("timeout")).sum())
+    if others := len(play) - int(record.counted.sum()):
+        sentences.append(
+            f"We leave out {count(timeouts, 'timeout')} and {count(others - timeouts, 'row')} that a computer "
+            "played or that hold no choice, though such moves still set the other players' payoffs."
+        )
+    # Only Playfit's own lab writes this column, and oTree's licence asks for the citation.
+    if "stand_in" in play.extras:
+        sentences.append("The sessions ran on oTree, by Chen, Schonger and Wickens (2016).")
+    return sentences
+
+
+def _measures(record: Record) -> list[str]:
+    sentences = [
+        "Regret is the mean gain a round from the best fixed action in hindsight, within a block. The distance "
+        "from a coarse correlated equilibrium is the largest such gain for any role in the pooled play."
+    ]
+    if cycle_order(record.game):
+        sentences.append(
+            "Following Wang, Xu and Zhou (2014), the cycling rate is the signed angle through which a cohort's "
+            "shares of the actions turn about the centre of the simplex, in turns a round."
+        )
+    if isinstance(record.game, Lemons):
+        sentences.append(
+            "The benchmarks and the regression of bids on earlier values follow Fudenberg and Peysakhovich (2014)."
+        )
+    if isinstance(record.game, Auction):
+        sentences.append(
+            "Following Nekipelov, Syrgkanis and Tardos (2015), a bidder's inferred value is the one under which "
+            "their bids have the least regret."
+        )
+    return sentences
+
+
+def _fitting() -> list[str]:
+    return [
+        "The models below predict each choice from the earlier rounds of its block, using only the payoffs that "
+        "the player could work out. Actions start equally attractive, and the first round is scored.",
+        "Each player has their own parameters, which are independent and normal over players on the scale of "
+        "their logarithm or log-odds. The medians and spreads maximise the marginal likelihood, with a weak "
+        "penalty on each spread. Models marked as pooled have one set of parameters for all.",
+    ]
+
+
+def _contest(contest: Contest) -> list[str]:
+    comparison = contest.comparison
+    first = comparison.fits[0]
+    opening = f"For the players with {comparison.label}, we" if comparison.label else "We"
+    return [
+        f"{opening} rank {count(len(comparison.fits), 'model')} by the log-likelihood of held-out "
+        f"{first.clustered_by}s, in {held_out.FOLDS}-fold cross-validation, and also score the last "
+        f"{share(held_out.LATE_SHARE)} of rounds from a fit to the rest. The standard errors of the gaps are "
+        f"clustered over {count(first.clusters, first.clustered_by)}, and aren't adjusted for multiple comparisons.",
+        f"Simulated paths are of whole sessions, {matching(contest)} as the recorded moves suggest, with "
+        "parameters drawn from the fitted population.",
+    ]

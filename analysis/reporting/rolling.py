@@ -1,0 +1,55 @@
+"""A report on play that is still going on."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple
+
+from analysis.data import Choices
+from analysis.games import Game
+from analysis.reporting.chapter import chapters_of
+from analysis.reporting.provenance import provenance
+from analysis.reporting.record import Record
+from analysis.reporting.result import Report
+from analysis.reporting.study import Study, study
+
+SEED = 0
+_FIRST_FIT = Study([], "The learning rules are being fitted…")
+_fitter = ThreadPoolExecutor(1, "playfit-debrief")
+
+
+class _Fitting(NamedTuple):
+    digest: str
+    studies: Future[dict[Game, Study]]
+
+
+class RollingReport:
+    """The figures keep up with play, and the models follow as fast as they can be fitted."""
+
+    def __init__(self) -> None:
+        self._running: _Fitting | None = None
+        self._fitted_to = ""
+        self._studies: dict[Game, Study] = {}
+        self._shown: tuple[tuple[object, ...], Report] | None = None
+
+    def update(self, choices: Choices, command: str) -> tuple[Report, bool]:
+        """The report, and whether its models were fitted to these very choices."""
+        if self._running and self._running.studies.done():
+            finished, self._running = self._running, None
+            self._studies, self._fitted_to = finished.studies.result(), finished.digest
+        records = [Record(play) for play in choices.plays]
+        if not self._running and self._fitted_to != choices.digest:
+            fitting = _fitter.submit(lambda: {record.game: study(record, None, SEED) for record in records})
+            self._running = _Fitting(choices.digest, fitting)
+        state = (choices.digest, choices.notes, self._fitted_to)
+        if not self._shown or self._shown[0] != state:
+            chapters = chapters_of(records, choices.notes, lambda record: self._latest(record, choices))
+            self._shown = state, Report(chapters, provenance(choices, SEED, command))
+        return self._shown[1], self._fitted_to == choices.digest
+
+    def _latest(self, record: Record, choices: Choices) -> Study:
+        latest = self._studies.get(record.game, _FIRST_FIT)
+        if latest.contests and self._fitted_to != choices.digest:
+            rounds = max(contest.record.rounds for contest in latest.contests)
+            return latest._replace(
+                excuse=f"{latest.excuse} This is as of round {rounds}, and may change.".strip()
+            )
+        return latest
