@@ -17,12 +17,16 @@ _FIRST_LINE = b"Playfit checkpoint, format 1\n"
 _RECORD = struct.Struct("<QI")
 
 
+def fingerprint(value: object) -> str:
+    from joblib import hash as hashed
+
+    return str(hashed(value))
+
+
 class Checkpoint:
     """`outcomes` holds what the file has for these jobs, by their place. Other jobs' records are kept."""
 
     def __init__(self, path: Path, function: Callable[[Any], Any], jobs: Sequence[Any]) -> None:
-        from joblib import hash as fingerprint
-
         work = fingerprint((version("playfit"), function))
         self._keys = [fingerprint((work, job)) for job in jobs]
         try:

@@ -4,6 +4,7 @@ joblib does the scheduling. A job carries its own seed, so results don't depend 
 """
 
 import logging
+import socket
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -11,6 +12,7 @@ from contextlib import ExitStack, closing
 from datetime import timedelta
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 from analysis.errors import InputError
 from analysis.fitting.checkpoint import Checkpoint
@@ -89,8 +91,9 @@ def _on_ray(
     with ExitStack() as stack:
         if not ray.is_initialized():
             try:
+                _knock(address)
                 ray.init(address=address, logging_level=logging.ERROR, log_to_driver=False)
-            except (ConnectionError, ValueError) as error:
+            except (OSError, ValueError) as error:
                 raise InputError(
                     f"No Ray cluster answers at {address}. Check the address. ({error})"
                 ) from error
@@ -110,23 +113,36 @@ def _on_ray(
             size *= 2 if time.monotonic() - started < _WAVE_SECONDS else 1
 
 
+def _knock(address: str) -> None:
+    """Ray itself waits for minutes on an address where nothing listens."""
+    where = urlsplit(address if "://" in address else f"//{address}")
+    if where.port:
+        socket.create_connection((where.hostname, where.port), timeout=10).close()
+    elif address != "auto":
+        raise ValueError("write HOST:PORT, ray://HOST:PORT or auto")
+
+
 class _Progress:
     """One line on standard error: redrawn in a terminal, and repeated now and then in a log."""
 
     def __init__(self, label: str, done: int, total: int) -> None:
         self.label, self.done, self.total = label or "Working", done, total
         self.terminal = sys.stderr.isatty() or "ipykernel" in sys.modules
-        self.started, self.resumed = time.monotonic(), done
-        self.due, self.shown = self.started + _QUIET_SECONDS, False
+        self.due, self.shown = time.monotonic() + _QUIET_SECONDS, False
+        self.first: tuple[float, int] | None = None
 
     def advance(self) -> None:
         self.done += 1
         now = time.monotonic()
+        # The pace is measured from the first outcome, which waits for workers to start and compile.
+        since, had = self.first = self.first or (now, self.done)
         if now < self.due and not (self.shown and self.done == self.total):
             return
-        left = (now - self.started) / (self.done - self.resumed) * (self.total - self.done)
-        line = f"{self.label}: {self.done:,} of {self.total:,}, about {timedelta(seconds=round(left))} left"
-        print(f"\r{line}  " if self.terminal else f"{line}\n", end="", file=sys.stderr, flush=True)
+        line = f"{self.label}: {self.done:,} of {self.total:,}"
+        if now - since >= 1 and self.done < self.total:
+            left = (now - since) / (self.done - had) * (self.total - self.done)
+            line += f", about {timedelta(seconds=round(left))} left"
+        print(f"\r{line:60}" if self.terminal else f"{line}\n", end="", file=sys.stderr, flush=True)
         self.due, self.shown = now + (0.25 if self.terminal else 10), True
 
     def close(self) -> None:

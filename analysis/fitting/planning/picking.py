@@ -1,0 +1,31 @@
+"""Which model a researcher would come away with."""
+
+from typing import NamedTuple
+
+from analysis.data import Choices
+from analysis.fitting.compare import compare
+from analysis.fitting.planning.setting import Study
+
+RULE = "The model picked is the simplest of those that the data can't tell from the best predictor."
+
+
+class Pick(NamedTuple):
+    """Each is None with too little data, and `winner` also where another model is level with the best."""
+
+    picked: str | None = None
+    best: str | None = None
+    winner: str | None = None
+
+
+def pick(study: Study, choices: Choices, seed: int) -> Pick:
+    """A model predicts as well as any that it nests, however large the study, so ties go to the simpler."""
+    if len(study.truths) < 2:
+        return Pick()
+    comparison = compare(choices, None, [truth.fitted for truth in study.truths], study.level, seed=seed)[0]
+    if comparison.best is None:
+        return Pick()
+    level = comparison.level_with_best()
+    simplest = min(
+        (fit for fit in comparison.fits if fit.model in level), key=lambda fit: fit.free_parameters
+    )
+    return Pick(simplest.model, comparison.best, comparison.winner)
