@@ -27,11 +27,12 @@ from analysis.games import Game, Lemons, get_game
 from analysis.games import spec as keys
 from analysis.games.catalogue import GameSource
 from analysis.models import ModelSource, parse_model
-from analysis.simulation.design import MOST_ROUNDS
 from analysis.theory.nash import equilibrium_mixtures
 
 DEFAULT_MODELS = ("reinforcement:forgetting=0,experimentation=0", "reinforcement", "fictitious_play")
 EACH = "each"
+# Every step of the search plays all the rounds again.
+MOST_ROUNDS = 5_000
 
 
 def fit_msd(
@@ -58,6 +59,10 @@ def fit_msd(
         block_rounds = keys.whole(block_rounds, "block rounds", 1, MOST_ROUNDS)
     notes: list[str] = []
     observed = _matching(_read(data, game, block_rounds, matching, notes), _listed(series))
+    if (longest := max(one.design.rounds for one in observed)) > MOST_ROUNDS:
+        raise InputError(
+            f"Sessions of up to {MOST_ROUNDS:,} rounds can be fitted, not {longest:,}. Use fewer."
+        )
     left_out, usable = _games_named(observed, _listed(leave_out)), []
     blind = any(one.design.feedback == "own" and not isinstance(one.game, Lemons) for one in observed)
     for model in _listed(models) or DEFAULT_MODELS:

@@ -108,6 +108,7 @@ def test_the_command_gives_the_same_whatever_the_workers(playfit, tmp_path):
         ({"game": "matching_pennies"}, {}, "--block-rounds"),
         ({"game": "stag_hunt", "rounds": 5}, {}, "no shares"),
         ({"rounds": 10**9}, {}, "1 to 1,000,000"),
+        ({"rounds": 10**5}, {}, "up to 5,000 rounds"),
         ({}, {"leave_out": "each"}, "two games"),
         ({"series": "humans"}, {"series": "human"}, "Did you mean 'humans'"),
     ],
