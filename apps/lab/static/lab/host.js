@@ -20,6 +20,7 @@ const STATES = {
   dropped_out: "Dropped out",
   removed: "Removed",
   unmatched: "Not matched",
+  left_lobby: "Left while waiting",
   late: "Came too late",
   no_consent: "Didn't consent",
   failed_quiz: "Failed the quiz",

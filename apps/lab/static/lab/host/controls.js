@@ -48,7 +48,7 @@ export function showProgress({ stage, turns, slowest_turn: done }) {
 
 /** ["Round 4", "of 30"], or "Rounds 4–7" where cohorts have drawn apart. The arguments count turns done. */
 export function roundsInPlay(overview, slowest = overview.slowest_turn, fastest = overview.fastest_turn) {
-  const { turns, practice_turns: practice = 0 } = overview;
+  const { turns, practice_turns: practice } = overview;
   if (fastest < practice) return [`Practice round ${slowest + 1}`, `of ${practice}`];
   const [first, last] = [slowest, fastest].map((done) => Math.max(1, Math.min(done + 1, turns) - practice));
   return [first === last ? `Round ${first}` : `Rounds ${first}–${last}`, `of ${turns - practice}`];

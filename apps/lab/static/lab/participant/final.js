@@ -11,6 +11,7 @@ const ENDINGS = {
   dropped_out: ["Your game has ended", "You were away for too long, so the game went on without you."],
   removed: ["You have left the game", "The host took you out of this session."],
   unmatched: ["Thank you for waiting", "We couldn't find a group for you this time, so there is no game to play."],
+  left_lobby: ["You have left the study", "Your page was closed when the wait ran out, so you weren't matched."],
   late: ["The game has already started", "Sorry, there is no free seat. Thank you for coming."],
   no_consent: ["You are not taking part", "You didn't agree to take part. Thank you for your time."],
   failed_quiz: ["You can't take part this time", "You have used all your tries at the questions. Thank you for your time."],

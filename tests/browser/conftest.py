@@ -1,0 +1,46 @@
+"""One `playfit serve` and one Chromium for all the browser tests."""
+
+import shutil
+import sys
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from apps.lab.server.scratch import ScratchServer
+from tests.browser.people import PATIENCE_MS, Lab
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+class PlayfitServe(ScratchServer):
+    def command(self):
+        options = ["--host", "127.0.0.1", "--port", str(self.port), "--data", str(self.folder)]
+        return [sys.executable, "-m", "playfit", "serve", *options]
+
+
+@pytest.fixture(scope="package")
+def chromium():
+    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if path is None:
+        pytest.skip("the browser tests need Chromium on PATH")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture(scope="package")
+def server(chromium, tmp_path_factory):
+    with PlayfitServe(tmp_path_factory.mktemp("data")) as running:
+        yield running
+
+
+@pytest.fixture(scope="package")
+def shared_lab(chromium, server):
+    return Lab(chromium, server)
+
+
+@pytest.fixture
+def lab(shared_lab):
+    """Any script error, or any request to another host, fails the test in which it happens."""
+    yield shared_lab
+    assert shared_lab.clear() == []

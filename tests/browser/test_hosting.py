@@ -1,0 +1,124 @@
+"""The lecturer's and the researcher's side: projector, controls, and the ways a session can end."""
+
+import re
+
+import segno
+from playwright.sync_api import expect
+
+from tests.browser.people import button
+
+
+def dark_squares(page):
+    """The QR code as the browser fills it."""
+    return page.locator("#qr").evaluate(
+        """svg => {
+          const range = [...Array(svg.viewBox.baseVal.width).keys()];
+          const isDark = (x, y) => svg.firstChild.isPointInFill(new DOMPoint(x + 0.5, y + 0.5));
+          return range.map(y => range.map(x => Number(isDark(x, y))));
+        }"""
+    )
+
+
+def test_a_class_from_the_projector(lab):
+    lab.create("rock_paper_scissors", rounds=2)
+    projector = lab.host
+    projector.goto(lab.session.projector_url)
+    count = projector.get_by_role("status")
+    expect(count).to_have_text("0 people are here")
+    expect(button(projector, "Start")).to_be_disabled()
+    address = "http://" + projector.locator("#address").text_content()
+    assert dark_squares(projector) == [list(row) for row in segno.make_qr(address, error="m").matrix_iter()]
+
+    phones = [lab.phone() for _ in range(2)]
+    for phone in phones:
+        phone.page.goto(address)
+        phone.press("I'm ready")
+    expect(count).to_have_text("2 people are here")
+    phones[1].page.close()
+    expect(count).to_have_text("1 person is here")
+    assert projector.evaluate("document.documentElement.scrollHeight") <= 720
+
+    lab.start(1)
+    phones[0].choose(1, 0)
+    expect(count).to_have_text("Round 2 of 2")
+    phones[0].choose(2, 0)
+    expect(projector.get_by_role("link", name="See how we played")).to_be_visible()
+
+
+def test_the_host_sees_who_holds_up_a_round_and_pauses_removes_and_ends(lab):
+    host = lab.host
+    ann, bob = lab.begin("coordination", 2, rounds=10)
+    ann.choose(1, 0)
+    expect(host.locator("#cohorts").get_by_role("cell", name=f"P{bob.subject}", exact=True)).to_be_visible()
+
+    button(host, "Pause").click()
+    expect(bob.status).to_contain_text("Paused by the host")
+    bob.choices.first.tap(force=True)
+    button(host, "Resume").click()
+    expect(bob.choices.first).to_be_enabled()
+    assert lab.rows(bob) == []
+
+    button(host, f"Remove P{bob.subject}").click()
+    button(host, "Cancel").click()
+    expect(host.get_by_role("row", name=f"P{bob.subject} Choosing")).to_be_visible()
+    button(host, f"Remove P{bob.subject}").click()
+    button(host, "Remove").click()
+    bob.sees("You have left the game")
+
+    ann.sees("Round 2 of 10")
+    button(host, "End after this round").click()
+    button(host, "End the session").click()
+    expect(host.locator("#stage")).to_have_text("Ending")
+    ann.choose(2, 1)
+    ann.sees("Thank you for playing")
+    expect(host.locator("#stage")).to_have_text("Finished")
+    assert [row["partner_is_computer"] for row in lab.rows(ann)] == ["1", "1"]
+
+
+def test_an_online_study_gives_each_outcome_its_code(lab):
+    codes = "completed=DONE1, failed_quiz=QUIZ2, other=ELSE3"
+    lab.create(
+        "buyer_seller_online",
+        completion_codes=codes,
+        quiz_attempts=2,
+        practice_rounds=1,
+        paid_rounds=1,
+        rounds=2,
+    )
+    player, failer, refuser = (lab.join(f"?PROLIFIC_PID=id{number}") for number in range(3))
+    refuser.press("I don't agree")
+    refuser.sees("You are not taking part")
+
+    failer.press("I agree to take part")
+    for option, verdict in ((0, "You have 1 try left"), (3, "You can't take part")):
+        failer.sees("How to play")
+        for question in failer.page.locator(".question").all():
+            question.get_by_role("radio").nth(option).check()
+        failer.press("Check my answers")
+        expect(failer.page.get_by_role("main")).to_contain_text(verdict)
+
+    player.press("I agree to take part")
+    player.sees("How to play")
+    lab.answer_quiz(player)
+    player.sees("Practice round 1 of 1")
+    player.choose(1, 9)
+    second_browser = lab.join("?PROLIFIC_PID=id0")
+    second_browser.sees(re.compile("^Round 1 of 2"))
+    second_browser.choose(1, 4)
+    second_browser.choose(2, 5)
+    player.sees("Thank you for playing")
+    payment = next(row for row in lab.download("Payments (CSV)") if row["label"] == "id0")
+    assert [row[0] for row in player.history() if "paid" in row[0]] == [f"{payment['paid_rounds']}paid"]
+    expect(player.page.locator(".receipt .total")).to_contain_text(payment["total"])
+    expect(player.page.get_by_text("How you played")).to_have_count(0)
+
+    for phone, code in ((player, "DONE1"), (failer, "QUIZ2"), (refuser, "ELSE3")):
+        expect(phone.page.locator(".code")).to_have_text(code)
+        link = phone.page.get_by_role("link", name="Finish the study")
+        expect(link).to_have_attribute("href", re.compile(f"cc={code}$"))
+
+
+def test_late_and_surplus_people_get_a_clear_page(lab):
+    lab.begin("coordination", seats=2, latecomers=False)
+    lab.join().sees("The game has already started")
+    lab.join().sees("This session is full")
