@@ -14,7 +14,7 @@ from starlette.routing import Route, WebSocketRoute
 from uvicorn.protocols.websockets import websockets_impl
 
 from analysis.errors import InputError
-from apps.lab.adapter import admin, assets, database, downloads, forms, joining, rendering, sockets
+from apps.lab.adapter import admin, assets, database, downloads, forms, joining, rendering, sockets, uploads
 from apps.lab.adapter.admin import HOME
 from apps.lab.adapter.sessions import around
 from apps.lab.server.folder import claim
@@ -23,6 +23,7 @@ from apps.lab.server.folder import claim
 @cache
 def install() -> None:
     rendering.install()
+    uploads.install()
     assets.install()
     joining.install()
     forms.install()

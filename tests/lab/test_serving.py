@@ -1,0 +1,139 @@
+"""`playfit serve` and `playfit export` as users run them, from the checkout and installed."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import sysconfig
+import venv
+from contextlib import contextmanager
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import requests
+
+from bots.host import log_in
+from tests.lab.wire import Phone, rows
+
+PLAYFIT = [sys.executable, "-m", "playfit"]
+
+
+@contextmanager
+def serving(command, environment, folder):
+    """Gives the printed lines by name. It stops as Ctrl+C would."""
+    arguments = ["serve", "--host", "127.0.0.1", "--port", "0", "--data", "class data"]
+    options = {
+        "cwd": folder,
+        "env": environment,
+        "stdout": subprocess.PIPE,
+        "stderr": subprocess.STDOUT,
+        "text": True,
+    }
+    with subprocess.Popen([*command, *arguments], **options) as process:
+        try:
+            text = "".join(process.stdout.readline() for _ in range(6))
+            lines = dict(re.findall(r"(\w+): +(.+)", text))
+            assert "Admin" in lines, text
+            yield lines | {"url": lines["Admin"].removesuffix("/playfit")}
+            process.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
+            assert "Traceback" not in process.communicate(timeout=60)[0]
+        finally:
+            process.kill()
+
+
+def play_one(lines, **settings):
+    request = {
+        "session_config_name": "custom_game",
+        "num_participants": 1,
+        "modified_session_config_fields": {"start": "auto", "rounds": 1, **settings},
+    }
+    requests.post(
+        f"{lines['url']}/api/sessions", json=request, headers={"otree-rest-key": "key"}
+    ).raise_for_status()
+    assert Phone.join(SimpleNamespace(join_url=lines["Join"])).play(1)["outcome"] == "completed"
+
+
+def test_serve_needs_no_setting_and_keeps_its_password_and_data(tmp_path, plain_environment, playfit):
+    environment, data = plain_environment | {"OTREE_REST_KEY": "key"}, tmp_path / "class data"
+    (tmp_path / "mine.toml").write_text('actions = ["up", "down"]\npayoffs = [[1, 0], [0, 2]]')
+    with serving(PLAYFIT, environment, tmp_path) as first:
+        play_one(first, game="mine.toml")
+        assert (
+            "Another server"
+            in playfit("serve", "--host", "127.0.0.1", "--port", 0, "--data", data, status=2).stderr
+        )
+        taken = [
+            "--host",
+            "127.0.0.1",
+            "--port",
+            first["url"].rsplit(":", 1)[1],
+            "--data",
+            tmp_path / "other",
+        ]
+        assert "--port" in playfit("serve", *taken, status=2).stderr
+        playfit("export", "--data", data, "--table", "database", "--out", tmp_path / "copy" / "db.sqlite3")
+    with serving(PLAYFIT, environment, tmp_path) as second:
+        assert log_in(second["url"], first["Password"]).get(second["Admin"]).url == second["Admin"]
+    assert len(first["Password"]) >= 16
+    assert (data / ".gitignore").read_text() == "*\n"
+    assert os.name == "nt" or (data / "playfit.env").stat().st_mode & 0o077 == 0
+    playfit("export", "--data", tmp_path / "copy", "--out", tmp_path / "choices.csv")
+    assert [
+        row["action"] for row in rows((tmp_path / "choices.csv").read_text()) if row["source"] == "human"
+    ] == ["down"]
+    assert "destroy" in playfit("export", "--data", data, "--out", data / "db.sqlite3", status=2).stderr
+
+
+def test_export_names_what_is_wrong(tmp_path, playfit):
+    options = ["--data", tmp_path, "--out", tmp_path / "out.csv"]
+    assert "holds no sessions" in playfit("export", *options, status=2).stderr
+    (tmp_path / "db.sqlite3").write_text("not a database" * 100)
+    assert "can't be read" in playfit("export", *options, status=2).stderr
+    assert not (tmp_path / "out.csv").exists()
+
+
+def installed(requirement, folder, environment):
+    """The command in a new environment that holds this package, and borrows only its dependencies."""
+    venv.create(folder, symlinks=os.name != "nt")
+    paths = sysconfig.get_paths("venv", vars={"base": folder, "platbase": folder})
+    # A path in a .pth file brings that folder's packages, and not its own .pth files: so not the checkout.
+    Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    python = Path(paths["scripts"], "python")
+    install = [
+        "install",
+        "--no-deps",
+        "--no-build-isolation",
+        "--no-index",
+        "--no-compile",
+        "--ignore-installed",
+    ]
+    subprocess.run([python, "-m", "pip", "-q", *install, requirement], env=environment, check=True)
+    return [str(Path(paths["scripts"], "playfit"))]
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_installed_outside_the_checkout(source, project, tmp_path, plain_environment):
+    environment = {name: value for name, value in plain_environment.items() if name != "PYTHONPATH"}
+    if source == "wheel":
+        subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel"], cwd=project, check=True)
+        requirement = next(project.glob("dist/*.whl"))
+    else:
+        author = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
+        for arguments in (["init", "-q"], ["add", "."], [*author, "commit", "-qm", "All"]):
+            subprocess.run(["git", *arguments], cwd=project, check=True)
+        requirement = f"git+{project.as_uri()}"
+    command = installed(requirement, tmp_path / "env é", environment)
+    project.rename(tmp_path / "gone")
+    with serving(command, environment | {"OTREE_REST_KEY": "key"}, tmp_path) as lines:
+        play_one(lines)
+        assert requests.get(f"{lines['url']}/static/lab/participant.js").ok
+    if source == "wheel":
+        done = subprocess.run(
+            [*command, "demo"], cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        assert done.stdout.count("95% interval") == 3
+        assert all("<svg" in page.read_text("utf-8") for page in tmp_path.glob("playfit-demo/*.html"))
+        assert len(list(tmp_path.glob("playfit-demo/*"))) == 6
