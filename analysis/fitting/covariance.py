@@ -31,15 +31,22 @@ def cluster_sums(values: Floats, clusters: Ints) -> tuple[Ints, Floats]:
 class Variance(NamedTuple):
     """Of one coordinate."""
 
-    model: float  # if every choice were as the model says
+    model: float  # the inverse of the curvature
+    independent: float  # the robust variance if units were independent
     influence: Floats  # [clusters], whose squares sum to the robust variance
     tangent: Floats  # [D], how the peak moves when this coordinate is pushed
+
+    @property
+    def unclustered(self) -> float:
+        """Two estimates of one variance if the model is right. On a ridge the curvature's is the noisier,
+        and the smaller of the two errs toward wide intervals."""
+        return max(min(self.model, self.independent), 1e-12 * self.model)
 
     @property
     def design_effect(self) -> float:
         if len(self.influence) < 2:
             return 1.0
-        return max(float(self.influence @ self.influence) / self.model, LEAST_DESIGN_EFFECT)
+        return max(float(self.influence @ self.influence) / self.unclustered, LEAST_DESIGN_EFFECT)
 
     @property
     def error(self) -> float:
@@ -52,6 +59,7 @@ class Covariance:
         self.labels, scores = cluster_sums(at.gradients, clusters)
         count = len(self.labels)
         self._scores = (scores - scores.mean(axis=0)) * np.sqrt(count / max(count - 1, 1))
+        self._unit_scores = at.gradients
         self.critical = critical_value(count)
         self.information = at.information
         self.inside = (point > objective.lowest) & (point < objective.highest)
@@ -70,9 +78,19 @@ class Covariance:
     def of(self, index: int) -> Variance:
         """Other coordinates that lie on a bound are taken to stay there."""
         moving = np.flatnonzero(self.inside | (np.arange(len(self.inside)) == index))
-        block = np.ix_(moving, moving)
-        usable = self.inside[index] and np.linalg.eigvalsh(self.curvature[block])[0] > _FLAT
-        values, vectors = np.linalg.eigh((self.curvature if usable else self.information)[block])
-        column = np.zeros(len(self.inside))
-        column[moving] = vectors / np.maximum(values, _FLAT) @ vectors[np.searchsorted(moving, index)]
-        return Variance(float(column[index]), self._scores @ column, column / column[index])
+        expected, observed = (_column(matrix, moving, index) for matrix in (self.information, self.curvature))
+        # On a ridge the observed curvature can all but vanish by chance.
+        usable = self.inside[index] and observed[index] < 2 * expected[index]
+        column = observed if usable else expected
+        independent = float((self._unit_scores @ column).var(ddof=len(self.labels) > 1)) * len(
+            self._unit_scores
+        )
+        return Variance(float(column[index]), independent, self._scores @ column, column / column[index])
+
+
+def _column(matrix: Floats, moving: Ints, index: int) -> Floats:
+    """One column of the inverse of the moving coordinates' block. A flat direction counts as nearly flat."""
+    values, vectors = np.linalg.eigh(matrix[np.ix_(moving, moving)])
+    column = np.zeros(len(matrix))
+    column[moving] = vectors / np.maximum(values, _FLAT) @ vectors[np.searchsorted(moving, index)]
+    return column

@@ -14,12 +14,11 @@ from analysis.arrays import Floats, Ints
 from analysis.fitting.covariance import LEAST_DESIGN_EFFECT, Covariance
 from analysis.fitting.intervals import PROFILE_TOLERANCE, held_at
 from analysis.fitting.likelihood import Slopes
-from analysis.fitting.objective import Objective, Optimum
+from analysis.fitting.objective import Optimum
 from analysis.fitting.search import maximise
 
 
 class Peak(NamedTuple):
-    objective: Objective
     optimum: Optimum
     covariance: Covariance
 
@@ -43,6 +42,7 @@ def difference_test(groups: Sequence[Peak], index: int) -> Test | None:
 
     precision = np.array([1 / variance.model for variance in variances])
     contrast = np.diag(precision) - np.outer(precision, precision) / precision.sum()
+    influence *= np.sqrt([[variance.model / variance.unclustered] for variance in variances])
     parts = contrast * (influence @ influence.T)
     between = len(groups) - 1
     effect = max(float(parts.sum()) / between, LEAST_DESIGN_EFFECT)
@@ -63,7 +63,7 @@ def _shared(groups: Sequence[Peak], index: int, precision: Floats) -> float:
 
     def evaluate(_: Ints, points: Floats) -> Slopes:
         found = [
-            held_at(group.objective, group.optimum, tangent, index, points[0, 0])
+            held_at(group.optimum, tangent, index, points[0, 0])
             for group, tangent in zip(groups, tangents, strict=True)
         ]
         value, slope = sum(item.value for item in found), sum(item.gradient[index] for item in found)

@@ -145,7 +145,7 @@ class _Job:
 
     def _test(self, solution: Solution, fits: list[Fit], doubts: list[Uncertainty]) -> None:
         names = solution.likelihood.names
-        peaks = [Peak(doubt.objective, doubt.optimum, doubt.covariance) for doubt in doubts]
+        peaks = [Peak(doubt.optimum, doubt.covariance) for doubt in doubts]
         for name in names if self.tests is None else self.tests:
             if name not in names:
                 raise InputError(unknown(f"free parameter of {fits[0].model},", name, names))

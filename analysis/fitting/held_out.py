@@ -57,19 +57,18 @@ def _refitted(solution: Solution, likelihood: Likelihood, units: Ints) -> Floats
     if not solution.optimum:
         counts = counting.tally(likelihood, units).sum(axis=0) if len(likelihood.free) else np.empty(0)
         return counts + counting.IMAGINED_COUNT
-    start, correction = solution.optimum.point, solution.optimum.correction
-    if not isinstance(solution.objective, Population):
+    objective, start = solution.optimum[:2]
+    if not isinstance(objective, Population):
         return Pooled(likelihood, units).climb(start).point
-    same_rows = likelihood is solution.likelihood
-    population = solution.objective.on(likelihood).subset(units)
-    population.shells, population.turns = 3, 1
-    return population.climb(start, None, _TOLERANCE, correction, adapt=not same_rows).point
+    population = objective.on(likelihood).subset(units).by_rule(min(objective.shells, 3), 1)
+    if likelihood is not solution.likelihood:
+        population = population.adapted(start)
+    return population.climb(start, None, _TOLERANCE, solution.optimum.correction).point
 
 
 def _scored(solution: Solution, likelihood: Likelihood, units: Ints, point: Floats) -> Floats:
-    if not isinstance(solution.objective, Population):
-        return likelihood.values(units, likelihood.scales.from_search(point) if solution.optimum else point)
-    population = solution.objective.on(likelihood).subset(units)
-    if likelihood is not solution.likelihood:
-        population.adapt(point)
-    return population.integrate(point)[0]
+    objective = solution.optimum.objective if solution.optimum else None
+    if not isinstance(objective, Population):
+        return likelihood.values(units, likelihood.scales.from_search(point) if objective else point)
+    population = objective.on(likelihood).subset(units).by_rule(min(objective.shells, 3), 1)
+    return population.serving(point).integrate(point)[0]

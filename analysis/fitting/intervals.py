@@ -12,42 +12,45 @@ import numpy as np
 
 from analysis.arrays import Floats, Ints
 from analysis.fitting.covariance import CONFIDENCE, Covariance
-from analysis.fitting.objective import Objective, Optimum
+from analysis.fitting.objective import Optimum
 
 METHODS = ("profile", "bootstrap", "wald", "none")
-PROFILE_TOLERANCE = 0.01
+PROFILE_TOLERANCE = 0.03
 _MOST_TRIES = 30
+# A ridge bends, so it is followed in steps. This is the first, as a share of the range.
+_FIRST_STEP = 0.3
 # Within this share of the cut-off, one Newton step is as good as another search.
 _NEAR = 0.1
 
 
-def wald(objective: Objective, point: Floats, covariance: Covariance, index: int) -> Floats:
-    ends = point[index] + np.array([-1, 1]) * covariance.critical * covariance.of(index).error
-    return np.asarray(np.clip(ends, objective.lowest[index], objective.highest[index]))
+def wald(peak: Optimum, covariance: Covariance, index: int) -> Floats:
+    ends = peak.point[index] + np.array([-1, 1]) * covariance.critical * covariance.of(index).error
+    return np.asarray(np.clip(ends, peak.objective.lowest[index], peak.objective.highest[index]))
 
 
-def profile(objective: Objective, peak: Optimum, covariance: Covariance, index: int) -> Floats:
-    return np.array([_profile_end(objective, peak, covariance, index, side) for side in (-1, 1)])
+def profile(peak: Optimum, covariance: Covariance, index: int) -> Floats:
+    return np.array([_profile_end(peak, covariance, index, side) for side in (-1, 1)])
 
 
-def held_at(objective: Objective, near: Optimum, tangent: Floats, index: int, value: float) -> Optimum:
+def held_at(near: Optimum, tangent: Floats, index: int, value: float) -> Optimum:
     """The best point with one coordinate at `value`, searched for from along the tangent."""
     start = near.point + np.clip(tangent * (value - near.point[index]), -3, 3)
     start[index] = value
-    return objective.climb_nearby(start, index, PROFILE_TOLERANCE, near.correction)
+    return near.objective.climb(start, index, PROFILE_TOLERANCE, near.correction)
 
 
-def _profile_end(objective: Objective, peak: Optimum, covariance: Covariance, index: int, side: int) -> float:
+def _profile_end(peak: Optimum, covariance: Covariance, index: int, side: int) -> float:
     """Find where the root of twice the drop, which is nearly a straight line, meets its target."""
     variance, centre = covariance.of(index), float(peak.point[index])
-    limit = float((objective.highest if side > 0 else objective.lowest)[index])
+    limit = float((peak.objective.highest if side > 0 else peak.objective.lowest)[index])
+    span = float(peak.objective.highest[index] - peak.objective.lowest[index])
     room, target = abs(limit - centre), covariance.critical * math.sqrt(variance.design_effect)
     near = peak._replace(correction=covariance.curvature - covariance.information)
     tangent, inner, outer = variance.tangent, 0.0, math.inf
-    distance = min(covariance.critical * variance.error, 1.5)
+    distance = min(covariance.critical * variance.error, _FIRST_STEP * min(span, 2))
     for _ in range(_MOST_TRIES if room else 0):
         distance = min(distance, room)
-        found = held_at(objective, near, tangent, index, centre + side * distance)
+        found = held_at(near, tangent, index, centre + side * distance)
         root = math.sqrt(2 * max(peak.value - found.value, 0))
         if root < target:
             if distance == room:
@@ -69,15 +72,13 @@ def _profile_end(objective: Objective, peak: Optimum, covariance: Covariance, in
     return centre + side * outer if outer < math.inf else limit
 
 
-def bootstrap(
-    objective: Objective, peak: Optimum, clusters: Ints, draws: int, seed: int, **running: object
-) -> Floats:
+def bootstrap(peak: Optimum, clusters: Ints, draws: int, seed: int, **running: object) -> Floats:
     """[draws, D]: the peak in data sets made by drawing whole clusters with replacement."""
     from analysis.fitting.workers import run_jobs
 
     members = [np.flatnonzero(clusters == label) for label in np.unique(clusters)]
     jobs = [(seed, range(begin, min(begin + 10, draws))) for begin in range(0, draws, 10)]
-    batches = run_jobs(partial(_resampled, objective, peak, members), jobs, label="Bootstrap", **running)  # type: ignore[arg-type]
+    batches = run_jobs(partial(_resampled, peak, members), jobs, label="Bootstrap", **running)  # type: ignore[arg-type]
     return np.concatenate(batches)
 
 
@@ -86,10 +87,10 @@ def percentiles(resampled: Floats) -> Floats:
     return np.asarray(np.quantile(resampled, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2], axis=0))
 
 
-def _resampled(objective: Objective, peak: Optimum, members: list[Ints], job: tuple[int, range]) -> Floats:
+def _resampled(peak: Optimum, members: list[Ints], job: tuple[int, range]) -> Floats:
     points = []
     for number in job[1]:
         picks = np.random.default_rng([job[0], number]).integers(len(members), size=len(members))
-        again = objective.subset(np.concatenate([members[pick] for pick in picks]))
-        points.append(again.climb_nearby(peak.point, correction=peak.correction).point)
+        again = peak.objective.subset(np.concatenate([members[pick] for pick in picks]))
+        points.append(again.climb(peak.point, correction=peak.correction).point)
     return np.array(points)

@@ -9,7 +9,7 @@ import numpy as np
 from analysis.arrays import Bools, Floats, Ints
 from analysis.fitting import counting
 from analysis.fitting.likelihood import Likelihood
-from analysis.fitting.objective import Objective, Optimum, Pooled
+from analysis.fitting.objective import Optimum, Pooled
 from analysis.fitting.population import LEAST_SPREAD, Population, spread_to_search
 from analysis.fitting.starts import Peaks, nested, pooled_peak, unit_peaks
 from analysis.models.rules.static import EQUILIBRIUM, NASH
@@ -17,8 +17,9 @@ from analysis.models.rules.static import EQUILIBRIUM, NASH
 # Log-likelihoods from the rough rule that end this close count as one peak.
 _ROUGH_AGREEMENT = 1.0
 _ROUGH_TOLERANCE = 0.05
-# A larger error in the total log-likelihood calls for the finer rule.
-_ALLOWED_ERROR = 0.5
+# The shells and turns of a rule, those of the rule that checks it, and the error allowed in a typical unit's
+# log-likelihood. The search moves on to the next rule if that is exceeded.
+_RULES = (((2, 1), (4, 2), 0.04), ((3, 1), (6, 3), 0.2), ((5, 2), (8, 6), 0.0))
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,6 @@ class Solution:
     converged: Bools  # [N] by subject, and otherwise [1]
     agreed: Ints  # the same shape
     tried: int
-    objective: Objective | None = None
     optimum: Optimum | None = None
     # How far the integrated log-likelihood may be from the exact one.
     error: float = 0.0
@@ -58,12 +58,9 @@ def solve(level: str, likelihood: Likelihood, units: Ints) -> Solution:
         peaks = unit_peaks(likelihood, units, peak.points[0])
         own = likelihood.scales.from_search(peaks.points)
         return Solution(level, likelihood, units, peaks.values, own, count * size, *peaks[2:])
-    pooled, own = Pooled(likelihood, units), likelihood.scales.from_search(peak.points[0])
-    optimum = Optimum(peak.points[0], peak.values[0], peak.converged[0], np.zeros(size))
-    values = likelihood.values(units, own)
-    return Solution(
-        level, likelihood, units, values, np.tile(own, (count, 1)), size, *peak[2:], pooled, optimum
-    )
+    point, own = peak.points[0], np.tile(likelihood.scales.from_search(peak.points), (count, 1))
+    optimum = Optimum(Pooled(likelihood, units), point, peak.values[0], peak.converged[0], np.zeros(size))
+    return Solution(level, likelihood, units, likelihood.values(units, own), own, size, *peak[2:], optimum)
 
 
 def solve_all(level: str, likelihoods: Sequence[Likelihood], units: Ints) -> list[Solution]:
@@ -109,9 +106,9 @@ def _population(likelihood: Likelihood, units: Ints, pooled: Peaks) -> Solution:
         _widened(likelihood, pooled.points[0], 0.15, 1.2),
     ]
     climbs = [_rough_climb(likelihood, units, start) for start in starts]
-    heights = np.array([population.integrate(found.point, 3, 1)[0].sum() for population, found in climbs])
+    heights = np.array([_integral(found, 3, 1)[0].sum() for found in climbs])
     agreed = np.array([(heights >= heights.max() - _ROUGH_AGREEMENT).sum()])
-    solution = _finished(*climbs[int(heights.argmax())], agreed, len(starts))
+    solution = _finished(climbs[int(heights.argmax())], agreed, len(starts))
     if solution.values.sum() < pooled.values[0]:
         # The pooled model is the population with no spread.
         point = np.append(pooled.points[0], spread_to_search(np.full(size, LEAST_SPREAD)))
@@ -135,7 +132,7 @@ def _no_worse_than(solution: Solution, simpler: Solution) -> Solution:
     own = np.tile([float(restriction.get(key, 0)) for key in likelihood.names], (len(solution.units), 1))
     point = np.append(likelihood.scales.to_search(own[0]), spread_to_search(np.full(size, LEAST_SPREAD)))
     point[np.tile(kept, 2)], own[:, kept] = inner.optimum.point, inner.own
-    again = _finished(*_rough_climb(likelihood, solution.units, point), solution.agreed, solution.tried + 1)
+    again = _finished(_rough_climb(likelihood, solution.units, point), solution.agreed, solution.tried + 1)
     # Where the two models are the same one, they are two estimates of one integral.
     same = abs(inner.values.sum() - simpler.values.sum()) <= _ROUGH_AGREEMENT
     values = simpler.values if same and simpler.values.sum() > inner.values.sum() else inner.values
@@ -147,36 +144,38 @@ def _widened(likelihood: Likelihood, median: Floats, margin: float, spread: floa
     return np.append(inside, spread_to_search(np.full(len(median), spread)))
 
 
-def _rough_climb(likelihood: Likelihood, units: Ints, start: Floats) -> tuple[Population, Optimum]:
+def _rough_climb(likelihood: Likelihood, units: Ints, start: Floats) -> Optimum:
     population = Population(likelihood, units)
     start = np.clip(start, population.lowest, population.highest)
-    for _ in range(2):
-        population.adapt(start)
-    return population, population.climb(start, tolerance=_ROUGH_TOLERANCE)
+    return population.adapted(start).climb_adapting(start, _ROUGH_TOLERANCE)
 
 
-def _finished(population: Population, found: Optimum, agreed: Ints, tried: int) -> Solution:
-    for rule, finer in (((3, 1), (5, 2)), ((5, 2), (8, 6))):
-        population.shells, population.turns = rule
-        found = population.climb(found.point, correction=found.correction)
-        values, means = population.integrate(found.point, *finer)
-        error = float(np.linalg.norm(values - population.integrate(found.point, *rule)[0]))
-        if error <= _ALLOWED_ERROR:
+def _integral(found: Optimum, shells: int, turns: int) -> tuple[Floats, Floats]:
+    assert isinstance(found.objective, Population)
+    return found.objective.integrate(found.point, shells, turns)
+
+
+def _finished(found: Optimum, agreed: Ints, tried: int) -> Solution:
+    for rule, finer, allowed in _RULES:
+        population = found.objective
+        assert isinstance(population, Population)
+        found = population.by_rule(*rule).climb_adapting(found.point, correction=found.correction)
+        values, means = _integral(found, *finer)
+        error = float(np.linalg.norm(values - _integral(found, *rule)[0]))
+        if error <= allowed * np.sqrt(len(values)):
             break
     likelihood, converged = population.likelihood, np.array([found.converged])
-    own = likelihood.scales.from_link(means)
+    own, size = likelihood.scales.from_link(means), len(found.point)
     return Solution(
-        "population", likelihood, population.units, values, own, len(found.point), converged, agreed, tried,
-        population, found, error,
-    )  # fmt: skip
+        "population", likelihood, population.units, values, own, size, converged, agreed, tried, found, error
+    )
 
 
 def _moved_to(solution: Solution, point: Floats, values: Floats, own: Floats) -> Solution:
-    assert solution.objective
-    objective = solution.objective.copy()
+    assert solution.optimum
+    objective = solution.optimum.objective
     point = np.clip(point, objective.lowest, objective.highest)
-    for _ in range(2):
-        objective.adapt(point)
+    objective = objective.serving(point).adapted(point)
     at = objective.evaluate(point)
-    optimum = Optimum(point, float(at.values.sum()), True, at.gradients.sum(axis=0))
-    return replace(solution, values=values, own=own, objective=objective, optimum=optimum)
+    optimum = Optimum(objective, point, float(at.values.sum()), True, at.gradients.sum(axis=0))
+    return replace(solution, values=values, own=own, optimum=optimum)

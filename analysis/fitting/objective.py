@@ -10,11 +10,10 @@ from analysis.fitting.likelihood import Likelihood, Slopes
 from analysis.fitting.search import MOST_STEPS, maximise
 from analysis.fitting.starts import TOLERANCE
 
-_MOST_ADAPTATIONS = 10
-_STEPS_BETWEEN_ADAPTATIONS = 4
+_MOST_ROUNDS = 8
+_STEPS_A_ROUND = 8
 # Once a round of steps gains less than this, the approximation is left alone.
 _WORTH_ADAPTING = 0.5
-_ALLOWED_MISFIT = 0.15
 
 
 class Evaluation(NamedTuple):
@@ -24,6 +23,7 @@ class Evaluation(NamedTuple):
 
 
 class Optimum(NamedTuple):
+    objective: "Objective"
     point: Floats
     value: float
     converged: bool
@@ -32,30 +32,28 @@ class Optimum(NamedTuple):
 
 
 class Objective(ABC):
+    """It may be an approximation that holds near one point. `adapted` and `serving` then give new ones."""
+
     units: Ints
     lowest: Floats
     highest: Floats
     # The smallest gain worth a further step.
     tolerance = TOLERANCE
-    # Whether the function is an approximation that `adapt` improves near a point.
-    adaptive = False
 
     @abstractmethod
     def evaluate(self, point: Floats) -> Evaluation: ...
 
     @abstractmethod
     def subset(self, places: Ints) -> Self:
-        """An independent copy over these of its units, which may repeat."""
+        """The same over these of its units, which may repeat."""
 
-    def copy(self) -> Self:
-        return self.subset(np.arange(len(self.units)))
+    def adapted(self, point: Floats) -> Self:
+        """The approximation, refitted at this point."""
+        return self
 
-    def adapt(self, point: Floats) -> None:  # noqa: B027
-        """Fit the approximation to this point."""
-
-    def misfit(self, point: Floats) -> float:
-        """How badly the approximation is placed for this point."""
-        return 0.0
+    def serving(self, point: Floats) -> Self:
+        """This approximation if it still holds at the point, and otherwise one that does."""
+        return self
 
     def climb(
         self,
@@ -63,50 +61,45 @@ class Objective(ABC):
         hold: int | None = None,
         tolerance: float = 0.0,
         correction: Floats | None = None,
-        adapt: bool = True,
+        most_steps: int = MOST_STEPS,
     ) -> Optimum:
         """The nearest peak, with the coordinate `hold` kept where it starts."""
-        lowest, highest, point = (
-            self.lowest.copy(),
-            self.highest.copy(),
-            np.clip(start, self.lowest, self.highest),
-        )
+        lowest, highest = self.lowest.copy(), self.highest.copy()
         if hold is not None:
-            lowest[hold] = highest[hold] = point[hold]
-        tolerance = max(tolerance, self.tolerance)
-        heights: list[float] = []
+            lowest[hold] = highest[hold] = np.clip(start[hold], lowest[hold], highest[hold])
+        best, height = self, -np.inf
 
         def evaluate(_: Ints, points: Floats) -> Slopes:
-            values, gradients, information = self.evaluate(points[0])
-            heights.append(float(values.sum()))
-            return Slopes(np.array(heights[-1:]), gradients.sum(axis=0)[None], information[None].copy())
+            nonlocal best, height
+            trial = best.serving(points[0])
+            values, gradients, information = trial.evaluate(points[0])
+            if values.sum() > height:
+                best, height = trial, values.sum()
+            return Slopes(values.sum(keepdims=True), gradients.sum(axis=0)[None], information[None].copy())
 
-        adapting = self.adaptive and adapt
-        for left in reversed(range(_MOST_ADAPTATIONS)):
-            if adapting:
-                self.adapt(point)
-            heights.clear()
-            steps = _STEPS_BETWEEN_ADAPTATIONS if adapting else MOST_STEPS
-            found = maximise(
-                evaluate, point[None], lowest, highest, tolerance, most_steps=steps, corrections=correction
-            )
-            point, correction = found.points[0], found.corrections[0]
-            settled = found.values[0] - heights[0] < _WORTH_ADAPTING
-            if not adapting or (settled and found.converged[0]):
-                break
-            adapting = not settled and left > 1
-        return Optimum(
-            point, float(found.values[0]), bool(found.converged[0]), found.gradients[0], correction
+        tolerance = max(tolerance, self.tolerance)
+        found = maximise(
+            evaluate, start[None], lowest, highest, tolerance, most_steps=most_steps, corrections=correction
         )
+        point, value, converged, gradient, correction = (part[0] for part in found)
+        return Optimum(best, point, float(value), bool(converged), gradient, correction)
 
-    def climb_nearby(
-        self, start: Floats, hold: int | None = None, tolerance: float = 0.0, correction: Floats | None = None
+    def climb_adapting(
+        self, start: Floats, tolerance: float = 0.0, correction: Floats | None = None
     ) -> Optimum:
-        """The same, with the approximation left as it is while it serves, so that heights compare exactly."""
-        found = self.climb(start, hold, tolerance, correction, adapt=False)
-        if self.misfit(found.point) > _ALLOWED_MISFIT:
-            return self.copy().climb(found.point, hold, tolerance, found.correction)
-        return found
+        """The same from afar, in rounds that each begin by refitting the approximation."""
+        found = Optimum(self, np.clip(start, self.lowest, self.highest), -np.inf, False, start, correction)
+        for _ in range(_MOST_ROUNDS):
+            objective = found.objective.adapted(found.point)
+            before = objective.evaluate(found.point).values.sum()
+            found = objective.climb(found.point, None, tolerance, found.correction, _STEPS_A_ROUND)
+            if found.value - before < _WORTH_ADAPTING:
+                break
+        return (
+            found
+            if found.converged
+            else found.objective.climb(found.point, None, tolerance, found.correction)
+        )
 
 
 class Pooled(Objective):

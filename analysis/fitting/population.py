@@ -5,7 +5,7 @@ likelihood is the average over u, found by adaptive cubature: the points are pla
 approximation to the unit's posterior, and weighted by the true likelihood.
 
 That approximation comes from a *site*: a quadratic h·y − ½·y'Λy that stands for the unit's log-likelihood,
-in y = t + s·u. While the sites are kept, the objective is smooth and its gradient below is exact. `adapt`
+in y = t + s·u. While the sites are kept, the objective is smooth and its gradient below is exact. `adapted`
 refits them. For a widely spread parameter, y is the link itself: t = μ and s = σ. For one that hardly varies,
 y follows the search scale x, on which a median can reach its bound: t = x/j and s = σ·(dx/dμ)/j, where j is
 dx/dμ when the sites were fitted. Between the two, y is a blend.
@@ -30,6 +30,7 @@ LEAST_SPREAD, MOST_SPREAD = 0.02, 4.0
 # The scale of a half-normal penalty on each spread, which settles those that the data leave open.
 SPREAD_SCALE = 1.5
 _OFFSET = 0.1
+_ALLOWED_MISFIT, _MOST_REFITS = 0.1, 4
 _POINTS_AT_ONCE = 200_000
 
 
@@ -56,8 +57,9 @@ class _Placement(NamedTuple):
 class _Posterior(NamedTuple):
     """Posterior means, on the link scale, from which the sites are refitted."""
 
-    point: Floats
-    shells: int
+    evaluation: Evaluation
+    # The mean squared distance, in standard deviations, from the points' centre to the posterior's.
+    misfit: float
     deviation: Floats  # [N, F], u
     covariance: Floats  # [N, F, F], of u
     gradient: Floats  # [N, F]
@@ -65,7 +67,6 @@ class _Posterior(NamedTuple):
 
 
 class Population(Objective):
-    adaptive = True
     tolerance = 5e-3
 
     def __init__(self, likelihood: Likelihood, units: Ints) -> None:
@@ -73,30 +74,35 @@ class Population(Objective):
         lowest, highest = likelihood.scales.inside(MARGIN)
         self.lowest = np.append(lowest, spread_to_search(np.full(self.size, LEAST_SPREAD)))
         self.highest = np.append(highest, spread_to_search(np.full(self.size, MOST_SPREAD)))
-        self.shells, self.turns, self._penalised = 1, 1, len(units)
+        self.shells, self.turns = 1, 1
         self._shift = np.zeros((len(units), self.size))
         self._precision = np.zeros((len(units), self.size, self.size))
         # The weights in t of the link and of the search scale.
         self._blend = np.ones(self.size), np.zeros(self.size)
-        self._recent: list[_Posterior] = []
+        # The misfit where the sites were fitted.
+        self._least_misfit = 0.0
+        self._recent: dict[bytes, _Posterior] = {}
 
     def subset(self, places: Ints) -> Self:
-        part = copy(self)
-        part.units, part._shift, part._precision = (
-            self.units[places],
-            self._shift[places],
-            self._precision[places],
-        )
-        part._recent, part._penalised = [], len(places)
-        return part
+        sites = {"_shift": self._shift[places], "_precision": self._precision[places]}
+        return self._with(units=self.units[places], **sites)
 
     def on(self, likelihood: Likelihood) -> Self:
         """The same units with other rows scored."""
-        other = self.copy()
-        other.likelihood = likelihood
+        return self._with(likelihood=likelihood)
+
+    def by_rule(self, shells: int, turns: int) -> Self:
+        return self._with(shells=shells, turns=turns)
+
+    def _with(self, **changes: object) -> Self:
+        other = copy(self)
+        vars(other).update(changes, _recent={})
         return other
 
     def evaluate(self, point: Floats) -> Evaluation:
+        return self._posterior(point).evaluation
+
+    def _evaluate(self, point: Floats) -> _Posterior:
         scales, (units, size) = self.likelihood.scales, self._shift.shape
         median, placed = point[:size], self._place(point)
         nodes, deviations, log_weights = self._points(placed, slice(None), self.shells, self.turns)
@@ -115,8 +121,6 @@ class Population(Objective):
         mean = placed.spread * gradient - mean_slack
         centred = deviations - mean[:, None]
         covariance = centred.mT @ (weights[:, :, None] * centred)
-        latest = _Posterior(point.copy(), self.shells, mean, covariance, gradient, information)
-        self._recent = [*self._recent[-3:], latest]
 
         # The points follow the placement, which follows t and s.
         drift = _times(placed.covariance, mean_slack)
@@ -139,12 +143,14 @@ class Population(Objective):
         total[:size, :size] = marginal.sum(axis=0) * np.outer(placed.rate / slope, placed.rate / slope)
         total[size:, size:] = (marginal**2).sum(axis=0) * np.outer(stretch, stretch) / 2
         # Each unit bears an equal share of the penalty.
-        share = 1 / (2 * SPREAD_SCALE**2 * self._penalised)
+        share = 1 / (2 * SPREAD_SCALE**2 * units)
         total[size:, size:] += np.diag(variance_slope * share * units)
         values = values - share * (placed.spread**2).sum()
-        return Evaluation(values, np.hstack([by_median, by_spread - share * variance_slope]), total)
+        evaluation = Evaluation(values, np.hstack([by_median, by_spread - share * variance_slope]), total)
+        misfit = float(((weights[:, None] @ nodes) ** 2).sum()) / units
+        return _Posterior(evaluation, misfit, mean, covariance, gradient, information)
 
-    def adapt(self, point: Floats) -> None:
+    def adapted(self, point: Floats) -> Self:
         _, _, deviation, covariance, gradient, information = self._posterior(point)
         median, spread = point[: self.size], spread_from_search(point[self.size :])
         slope, identity = self.likelihood.scales.slopes(median)[0], np.eye(self.size)
@@ -166,24 +172,27 @@ class Population(Objective):
             ratio = (expected + 1e-9) / (seen + 1e-9)
             softness[:, 0, 0] = np.clip(1 + (ratio - 1) * expected / (rate + 1e-9), 0.05, 1)
         wide = np.clip(2 * spread - 0.3, 0, 1)
-        self._blend = wide, (1 - wide) / slope
-        self._precision = softness * information
+        blend = wide, (1 - wide) / slope
+        precision = softness * information
         pull = _times(identity + softness * curvature, deviation + step) / spread
-        self._shift = pull + self._precision @ self._centre(median)
-        self._recent = []
+        shift = pull + precision @ self._centre(median, blend)
+        refitted = self._with(_blend=blend, _precision=precision, _shift=shift)
+        refitted._least_misfit = min(refitted._posterior(point).misfit, _ALLOWED_MISFIT)
+        return refitted
 
-    def misfit(self, point: Floats) -> float:
-        """The mean squared distance, in standard deviations, from the points' centre to the posterior's."""
-        placed = self._place(point)
-        gap = np.linalg.solve(placed.root, (self._posterior(point).deviation - placed.mean)[:, :, None])
-        return float((gap**2).sum() / len(gap))
+    def serving(self, point: Floats) -> Self:
+        current = self
+        for _ in range(_MOST_REFITS):
+            if current._posterior(point).misfit <= self._least_misfit + _ALLOWED_MISFIT:
+                break
+            current = current.adapted(point)
+        return current
 
     def _posterior(self, point: Floats) -> _Posterior:
-        for posterior in self._recent:
-            if posterior.shells == self.shells and np.array_equal(posterior.point, point):
-                return posterior
-        self.evaluate(point)
-        return self._recent[-1]
+        key = point.tobytes()
+        if key not in self._recent:
+            self._recent = dict([*self._recent.items()][-3:]) | {key: self._evaluate(point)}
+        return self._recent[key]
 
     def integrate(self, point: Floats, shells: int = 5, turns: int = 2) -> tuple[Floats, Floats]:
         """By a finer rule: each unit's log-likelihood [N], and its posterior mean link [N, F]."""
@@ -200,8 +209,8 @@ class Population(Objective):
             means[some] = (weights[:, None] @ links)[:, 0]
         return values, means
 
-    def _centre(self, median: Floats) -> Floats:
-        return self._blend[0] * self.likelihood.scales.link_of(median) + self._blend[1] * median
+    def _centre(self, median: Floats, blend: tuple[Floats, Floats]) -> Floats:
+        return blend[0] * self.likelihood.scales.link_of(median) + blend[1] * median
 
     def _place(self, point: Floats) -> _Placement:
         median, spread = point[: self.size], spread_from_search(point[self.size :])
@@ -209,13 +218,13 @@ class Population(Objective):
         scale = spread * rate
         precision = np.eye(self.size) + self._precision * np.outer(scale, scale)
         root = np.linalg.inv(np.linalg.cholesky(precision)).mT
-        covariance, pull = root @ root.mT, self._shift - self._precision @ self._centre(median)
+        covariance, pull = root @ root.mT, self._shift - self._precision @ self._centre(median, self._blend)
         return _Placement(spread, scale, rate, pull, _times(covariance, scale * pull), root, covariance)
 
     def _points(
         self, placed: _Placement, some: slice, shells: int, turns: int
     ) -> tuple[Floats, Floats, Floats]:
-        """The rule's nodes [N, M, F], the same as values of u, and their log-weights under the prior [N, M]."""
+        """The rule's nodes [N, M, F], the same as values of u, and their log-weights [N, M]."""
         patterns, log_weights = normal_rule(self.size, shells, turns)
         nodes, root = patterns[self.units[some] % PATTERNS], placed.root[some]
         deviations = placed.mean[some, None] + nodes @ root.mT

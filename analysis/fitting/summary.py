@@ -14,7 +14,6 @@ from analysis.fitting.estimates import FIXED, FLAT, Estimate
 from analysis.fitting.levels import Solution
 from analysis.fitting.likelihood import Likelihood
 from analysis.fitting.mixture import STARTS, Mixture, solve_mixture
-from analysis.fitting.objective import Optimum
 from analysis.fitting.results import Fit
 from analysis.fitting.sample import Sample, counted
 from analysis.fitting.uncertainty import Method, Uncertainty
@@ -40,9 +39,7 @@ class Summary:
         return self.sample.clusters.of_unit[self.units]
 
     def uncertainty(self, solution: Solution) -> Uncertainty | None:
-        if not solution.objective or not solution.optimum:
-            return None
-        return Uncertainty(solution.objective, solution.optimum, self.clusters, self.method)
+        return Uncertainty(solution.optimum, self.clusters, self.method) if solution.optimum else None
 
     def of_solution(self, solution: Solution, uncertainty: Uncertainty | None) -> Fit:
         likelihood, notes = solution.likelihood, []
@@ -94,7 +91,7 @@ class Summary:
     def of_mixture(self, types: Sequence[Likelihood]) -> Fit:
         mixture = Mixture(types, self.units)
         optimum, agreed = solve_mixture(mixture, self.method.seed)
-        uncertainty = Uncertainty(mixture, optimum, self.clusters, self.method)
+        uncertainty = Uncertainty(optimum, self.clusters, self.method)
         names = [kind.binding.spec.name for kind in types]
         names = [
             f"{name}_{names[: at + 1].count(name)}" if names.count(name) > 1 else name
@@ -103,9 +100,7 @@ class Summary:
         estimates = []
         for index, (name, kind) in enumerate(zip(names, types, strict=True)):
             led, point = mixture.led_by(index, optimum.point)
-            shares = Uncertainty(
-                led, Optimum(point, optimum.value, True, point * 0), self.clusters, self.method
-            )
+            shares = Uncertainty(optimum._replace(objective=led, point=point), self.clusters, self.method)
             share = shares.estimate(led.first_share, Parameter("share"), kind.binding.stakes)
             own = [share, *_estimates(uncertainty, kind, mixture.parts[index].start), *_fixed(kind)]
             estimates += [replace(estimate, name=f"{name}.{estimate.name}") for estimate in own]

@@ -10,7 +10,7 @@ from analysis.arrays import Floats, Ints
 from analysis.fitting import intervals
 from analysis.fitting.covariance import Covariance
 from analysis.fitting.estimates import AT_LOWER, AT_UPPER, FLAT, UNLIMITED, Estimate
-from analysis.fitting.objective import Objective, Optimum
+from analysis.fitting.objective import Optimum
 from analysis.fitting.population import spread_from_search
 from analysis.games import Stakes
 from analysis.models import Parameter
@@ -33,26 +33,23 @@ class Method:
 
 @dataclass
 class Uncertainty:
-    objective: Objective
     optimum: Optimum
     clusters: Ints  # of the objective's units
     method: Method
 
     @cached_property
     def covariance(self) -> Covariance:
-        return Covariance(self.objective, self.optimum.point, self.clusters)
+        return Covariance(self.optimum.objective, self.optimum.point, self.clusters)
 
     @cached_property
     def resampled(self) -> Floats:
         method = self.method
         running = {"workers": method.workers, "ray_address": method.ray_address}
-        return intervals.bootstrap(
-            self.objective, self.optimum, self.clusters, method.draws, method.seed, **running
-        )
+        return intervals.bootstrap(self.optimum, self.clusters, method.draws, method.seed, **running)
 
     def estimate(self, index: int, parameter: Parameter, stakes: Stakes) -> Estimate:
         scales, point = Scales([parameter], stakes), self.optimum.point[index]
-        lowest, highest = self.objective.lowest[index], self.objective.highest[index]
+        lowest, highest = self.optimum.objective.lowest[index], self.optimum.objective.highest[index]
 
         def own(at: float) -> float:
             """The ends of the search stand for the ends of the range."""
@@ -84,11 +81,13 @@ class Uncertainty:
         """Spreads lie on no ridge, so they take Wald's interval in place of the costly profile."""
 
         def own(at: float) -> float:
-            return 0.0 if at <= self.objective.lowest[index] else float(spread_from_search(np.array(at)))
+            return (
+                0.0 if at <= self.optimum.objective.lowest[index] else float(spread_from_search(np.array(at)))
+            )
 
         point = self.optimum.point[index]
         found = replace(found, spread=own(point))
-        if point >= self.objective.highest[index]:
+        if point >= self.optimum.objective.highest[index]:
             found = replace(found, status="; ".join(filter(None, [found.status, "spread at its limit"])))
         if self.method.intervals == "none":
             return found
@@ -111,8 +110,8 @@ class Uncertainty:
         if method == "bootstrap":
             return intervals.percentiles(self.resampled)[:, index]
         if method == "wald":
-            return intervals.wald(self.objective, self.optimum.point, self.covariance, index)
-        return intervals.profile(self.objective, self.optimum, self.covariance, index)
+            return intervals.wald(self.optimum, self.covariance, index)
+        return intervals.profile(self.optimum, self.covariance, index)
 
     def _error(self, index: int) -> float:
         if self.method.intervals == "bootstrap":

@@ -38,21 +38,33 @@ def score(state: Floats, parameters: Values, game: Setting, last: int, scores: F
         scores[last] += parameters.stickiness
 
 
-def weigh(scores: Floats, actions: int, weights: Floats) -> tuple[float, float]:
-    """Fill in weights that are proportional to the probabilities. Returns their sum and the logits' shift."""
-    top, total = scores[0], 0.0
-    for action in range(1, actions):
-        top = max(top, scores[action])
+def weigh(scores: Floats, actions: int, reference: int, weights: Floats) -> tuple[float, float]:
+    """Fill in weights that are proportional to the probabilities. Returns their sum and the logits' shift.
+
+    Logits are measured from one action's, which saves an exponential, unless that would overflow.
+    """
+    shift = scores[reference]
     for action in range(actions):
-        weights[action] = scores[action] if PROPORTIONAL else math.exp(scores[action] - top)
+        shift = max(shift, scores[action] - 300)
+    total = (
+        scores[reference]
+        if PROPORTIONAL
+        else 1.0
+        if shift == scores[reference]
+        else math.exp(scores[reference] - shift)
+    )
+    weights[reference] = total
+    for place in range(actions - 1):
+        action = place + (place >= reference)
+        weights[action] = scores[action] if PROPORTIONAL else math.exp(scores[action] - shift)
         total += weights[action]
-    return total, top
+    return total, shift
 
 
 def pick(state: Floats, parameters: Values, game: Setting, last: int, luck: float, work: Floats) -> int:
     """The action on which `luck`, uniform on [0, 1), falls. Leaves the weights in `work`."""
     score(state, parameters, game, last, work)
-    remaining = luck * weigh(work, game.actions, work)[0]
+    remaining = luck * weigh(work, game.actions, 0, work)[0]
     action = 0
     for earlier in range(game.actions - 1):
         remaining -= work[earlier]
@@ -123,13 +135,13 @@ def likelihood(
             if row.scored:
                 for copy in range(copies):
                     score(states[copy], records[task, copy], game, last, work[copy])
-                total, top = weigh(base, game.actions, weights)
+                total, shift = weigh(base, game.actions, chosen, weights)
                 inverse = 1 / total
                 # Many probabilities share one logarithm, which is the slowest step.
                 if PROPORTIONAL:
                     product *= weights[chosen] * inverse
                 else:
-                    value += base[chosen] - top
+                    value += base[chosen] - shift
                     product *= inverse
                 if product < 1e-10:
                     value, product = value + math.log(product), 1.0
