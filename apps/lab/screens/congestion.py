@@ -89,7 +89,7 @@ class CongestionScreen(Screen[Congestion]):
         """A route that is named by its places needs only those on the way."""
         trip, stops = self.game.trips[self.role], name.split(" > ")
         if (stops[0], stops[-1]) != (self.game.places[trip.start], self.game.places[trip.end]):
-            return label(" → ".join(stops))
+            return label(name).replace(" > ", " → ")
         return f"Via {listed(stops[1:-1])}" if stops[1:-1] else "Direct"
 
     def _name(self, road: Road) -> str:

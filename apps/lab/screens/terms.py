@@ -28,7 +28,7 @@ class Options:
 def terms(design: Design, options: Options, feedback: str) -> list[dict[str, str]]:
     topics = {
         "Rounds": _rounds(design, options),
-        "Who you play with": _matching(design, options),
+        "Who you play with": _matching(design),
         "Computer players" if options.computers else "Other players": _computers(design, options),
         "What you see": feedback,
         "Time": _deadline(design, options),
@@ -48,7 +48,7 @@ def matching_question(design: Design) -> list[Question]:
         f"A new {who}: I never meet anyone twice",
     )
     answer = ("partners", "strangers", "perfect_strangers").index(design.matching)
-    return [Question("Who do you play with in round 2?", options, answer, _matching(design, Options()))]
+    return [Question("Who do you play with in round 2?", options, answer, _matching(design))]
 
 
 def _rounds(design: Design, options: Options) -> str:
@@ -62,9 +62,9 @@ def _rounds(design: Design, options: Options) -> str:
     return text
 
 
-def _matching(design: Design, options: Options) -> str:
+def _matching(design: Design) -> str:
     players = design.game.players
-    if players == 1 or options.computer_opponents:
+    if players == 1:
         return ""
     who = "player" if players == 2 else f"group of {players}"
     if design.cohort_size == players:

@@ -33,7 +33,7 @@ const send = connect(socket, (message) => {
   }
 });
 
-if (player) fill(byId("player"), h("span.unseen", "You are player "), `P${player}`);
+fill(byId("player"), h("span.unseen", "You are player "), `P${player}`);
 
 function draw(view) {
   if (view.history_from > history.length) return send({ type: "hello" });

@@ -23,7 +23,7 @@ export function auction(screen) {
         h("b", number(bid)),
         h("small.who", rank === own ? "you" : ""),
       );
-    return h("div.chart", ranked.map(column));
+    return h("div.chart", { "--least": `${Math.max(...screen.actions.map(({ label }) => label.length))}ch` }, ranked.map(column));
   }
 
   function result(round) {

@@ -8,7 +8,7 @@
 //   ownColumn?  the title of the choice's column
 //   cell?(r)    the [row, column] of the payoff table that a round ended in, or null
 //   picture?()  a figure for the instructions
-//   backdrop?() a figure that stays in view when a round has no picture
+//   backdrop?() a figure that stays in view before the first round and after a missed one
 //   tableFirst? true where players need the payoff table more than the history
 //   compact?    true where results are drawn on the board, so that their card can be low
 

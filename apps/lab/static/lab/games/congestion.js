@@ -1,29 +1,22 @@
 // Route choice: the network with each road's delay, the last round's traffic, and a button for each route.
 
 import { count, h, number, scroller, svg } from "../dom.js";
-import { layOut } from "./parts.js";
+import { layOutNetwork } from "./network.js";
 
-/** Each road as a curve. Roads between the same two places bow apart. */
-function curves(roads, spots, bow) {
-  const ends = (road) => [road.start, road.end].sort((a, b) => a - b);
-  return roads.map((road) => {
-    const siblings = roads.filter((other) => String(ends(other)) === String(ends(road)));
-    const [[ax, ay], [bx, by]] = ends(road).map((place) => spots[place]);
-    const offset = (bow * (siblings.indexOf(road) - (siblings.length - 1) / 2)) / Math.hypot(bx - ax, by - ay);
-    const [from, to] = [spots[road.start], spots[road.end]];
-    const control = [(ax + bx) / 2 - 2 * offset * (by - ay), (ay + by) / 2 + 2 * offset * (bx - ax)];
-    const at = (t) => from.map((start, i) => (1 - t) ** 2 * start + 2 * t * (1 - t) * control[i] + t ** 2 * to[i]);
-    return { d: `M${from}Q${control} ${to}`, at, length: Math.hypot(bx - ax, by - ay) };
-  });
-}
+const LETTER = 6.4;
+const LINE = 14;
+// A wider map would be too small to read if it were fitted to a phone, so it scrolls.
+const SHRINK = 0.8;
+const FITS = 345;
+
+const short = (name) => (name.length > 14 ? `${name.slice(0, 13)}…` : name);
+const size = (lines) => [8 + LETTER * Math.max(...lines.map((line) => line.length)), 5 + LINE * lines.length];
 
 export function congestion(screen) {
   const { places, positions, roads, routes, role, other_roles: otherRoles, ends, reward } = screen.board;
-  const isFlat = positions.every(([, y]) => y === 0);
-  const room = { side: roads.length > 5 ? 48 : 30, end: isFlat ? 26 * roads.length + 14 : 26, most: roads.length > 5 ? 210 : 140, apart: 90 };
-  const { width, height, zoom, spots } = layOut(positions, room);
-  const paths = curves(roads, spots, isFlat ? 68 : 50);
-  const viewBox = `0 0 ${width} ${height}`;
+  const junctionSizes = places.map((place) => [Math.max(24, 12 + 7 * short(place).length), 24]);
+  const signSizes = roads.map((road) => size(signText(road, screen.players)));
+  const { paths, junctions, signs, width, viewBox } = layOutNetwork(positions, roads, junctionSizes, signSizes);
   const minutes = (round) => reward - round.payoff;
 
   function loads({ action, others }) {
@@ -40,31 +33,28 @@ export function congestion(screen) {
     return svg("path.arrow", { d: "M-3 -4l5 4l-5 4", transform: `translate(${x} ${y}) rotate(${angle})` });
   }
 
-  function sign(road, index, cars) {
-    const [x, y] = paths[index].at(0.5);
-    const lines = [isFlat ? `${road.name && `${road.title}: `}${road.formula}` : road.formula];
-    if (cars) {
-      const delay = isFlat ? `, ${number(road.fixed + road.per_driver * cars[index])} min` : "";
-      lines.push(count(cars[index], "car") + delay);
-    }
-    const [wide, tall] = [8 + 6.4 * Math.max(...lines.map((line) => line.length)), 5 + 14 * lines.length];
+  function signText(road, cars) {
+    const formula = road.name ? `${short(road.title)}: ${road.formula}` : road.formula;
+    if (cars == null) return [formula];
+    return [formula, count(cars, "car") + (road.name ? `, ${number(road.fixed + road.per_driver * cars)} min` : "")];
+  }
+
+  function sign(lines, room) {
+    const [wide, tall] = size(lines);
+    const [x, top] = [room.x + room.width / 2, room.y + (room.height - tall) / 2];
     return svg(
       "g.sign",
-      svg("rect", { x: x - wide / 2, y: y - tall / 2, width: wide, height: tall, rx: 5 }),
-      lines.map((line, row) => svg("text", { x, y: y - tall / 2 + 14 * (row + 1) }, line)),
+      svg("rect", { x: x - wide / 2, y: top, width: wide, height: tall, rx: 5 }),
+      lines.map((line, row) => svg("text", { x, y: top + LINE * (row + 1) }, line)),
     );
   }
 
-  function junction([x, y], place) {
-    const label = places[place].length > 12 ? `${places[place].slice(0, 11)}…` : places[place];
-    const wide = Math.max(24, 12 + 7 * label.length);
-    const left = Math.min(Math.max(1, x - wide / 2), width - wide - 1);
-    return svg(
+  const junction = (room, place) =>
+    svg(
       ends.includes(place) ? "g.junction.end" : "g.junction",
-      svg("rect", { x: left, y: y - 12, width: wide, height: 24, rx: 12 }),
-      svg("text", { x: left + wide / 2, y: y + 4 }, label),
+      svg("rect", { ...room, rx: 12 }),
+      svg("text", { x: room.x + room.width / 2, y: room.y + 16 }, short(places[place])),
     );
-  }
 
   function network(round) {
     const cars = round?.others && loads(round);
@@ -73,13 +63,13 @@ export function congestion(screen) {
     const thickness = (road) => (cars ? 10 + (10 * cars[road]) / screen.players : 12);
     const map = svg(
       "svg.network",
-      { viewBox, role: "img", "aria-label": description, "--least": `${zoom > 1 ? width : 0}px` },
+      { viewBox, role: "img", "aria-label": description, "--least": `${width > FITS ? SHRINK * width : 0}px`, "--most": `${1.3 * width}px` },
       paths.map(({ d }, road) => svg(own.includes(road) ? "path.road.taken" : "path.road", { d, "stroke-width": thickness(road) })),
       paths.map(arrow),
-      spots.map(junction),
-      roads.map((road, index) => sign(road, index, cars)),
+      junctions.map(junction),
+      roads.map((road, index) => sign(signText(road, cars?.[index]), signs[index])),
     );
-    return zoom > 1 ? scroller("Map", map) : map;
+    return width > FITS ? scroller("Map", map) : map;
   }
 
   function board() {

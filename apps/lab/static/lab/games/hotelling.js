@@ -1,11 +1,27 @@
 // Hotelling: the map is the board. Each place is a button, and the last round's stands are drawn on it.
 
 import { count, fill, h, icon, number, scroller, svg } from "../dom.js";
-import { layOut } from "./parts.js";
+
+const [WIDTH, TALL, SIDE, END] = [300, 200, 34, 48];
+const MOST_ZOOM = 6;
+
+/** A crowded map is zoomed until each place has room for its name and its stands. It then scrolls. */
+function layOut(positions, names) {
+  const room = [Math.min(84, Math.max(56, 7 * Math.max(...names.map((name) => name.length)))), 88];
+  const [right, top] = [0, 1].map((axis) => Math.max(...positions.map((position) => position[axis])));
+  const [across, tall] = [WIDTH - 2 * SIDE, Math.min(TALL, top * WIDTH)];
+  const plain = positions.map(([x, y]) => [right ? (across * x) / right : across / 2, top && tall * (1 - y / top)]);
+  const needs = plain.flatMap(([x, y], place) =>
+    plain.slice(place + 1).map(([u, v]) => Math.min(room[0] / Math.abs(x - u), room[1] / Math.abs(y - v))),
+  );
+  const zoom = Math.min(MOST_ZOOM, Math.max(1, ...needs));
+  const spots = plain.map(([x, y]) => [SIDE + zoom * x, END + zoom * y]);
+  return { width: zoom * across + 2 * SIDE, height: zoom * tall + 2 * END, zoom, spots };
+}
 
 export function hotelling(screen) {
   const { people, roads } = screen.board;
-  const { width, height, zoom, spots } = layOut(screen.board.positions, { side: 34, end: 48, most: 200, apart: 56 });
+  const { width, height, zoom, spots } = layOut(screen.board.positions, screen.actions.map(({ label }) => label));
   const name = (place) => screen.actions[place].label;
   const evenRoads = roads.every((road) => road.length === roads[0].length);
 
@@ -66,7 +82,7 @@ export function hotelling(screen) {
     compact: true,
     board,
     result: (round) => ({
-      headline: count(Math.round(100 * round.payoff) / 100, "customer"),
+      headline: count(round.payoff, "customer"),
       caption: `You: ${name(round.action)}. Other stands: ${rivals(round) ?? "not shown"}.`,
     }),
     columns: screen.feedback === "own" ? [] : [["Other stands", rivals]],

@@ -42,7 +42,7 @@ export function lemons(screen) {
       return {
         headline,
         words: chance.map((value) => `Value ${number(value)}, profit ${number(profit(bid, value))}.`).join(" "),
-        picture: [h("div.sellers", chance.map(record)), h("p.aside", `Values, with your profit from each. Points: the total ÷ ${sellers}.`)],
+        picture: [h("div.sellers", chance.map(record)), h("p.aside", `Values and profits. Points are the total ÷ ${sellers}.`)],
       };
     }
     const bought = chance.filter((value) => value < bid);

@@ -40,7 +40,6 @@ export function resultCard(screen, game) {
       told.picture && h("div.picture", { "aria-hidden": "true" }, told.picture),
       told.words && h("p.unseen", told.words),
       told.caption && h("p.aside", told.caption),
-      !told.picture && game.backdrop?.(),
       result.forgone && forgone(result),
     );
     const details = [told.words, told.caption].filter(Boolean).join(" ");
@@ -49,7 +48,8 @@ export function resultCard(screen, game) {
 
   function missedRound({ stand_in }) {
     const move = stand_in == null ? "" : ` The computer played ${screen.actions[stand_in].label} in your place.`;
-    return { headline: "No choice in time", picture: h("div.placeholder", icon("clock")), caption: `You missed this round.${move}` };
+    const picture = game.backdrop?.() ?? (!game.compact && h("div.placeholder", icon("clock")));
+    return { headline: "No choice in time", picture, caption: `You missed this round.${move}` };
   }
 
   return { element, show };

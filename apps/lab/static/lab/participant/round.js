@@ -9,7 +9,8 @@ import { payoffTable, ruleParagraphs, termList } from "./rules.js";
 // A round can end within milliseconds of a tap, and the second half of a double tap mustn't play the next.
 const SETTLE_MS = 500;
 const RESEND_MS = 2000;
-const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
+const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, PageUp: -10, PageDown: 10 };
+const MOST_TAB_STOPS = 12;
 
 export function roundPage({ screen, game, history, send }) {
   const clock = countdown("Time left in this round");
@@ -109,13 +110,21 @@ export function roundPage({ screen, game, history, send }) {
     const from = board.buttons.indexOf(event.target);
     if (event.key in STEPS && from >= 0 && !event.altKey && !event.metaKey) {
       event.preventDefault();
-      board.buttons[from + STEPS[event.key]]?.focus();
+      board.buttons[Math.max(0, Math.min(from + STEPS[event.key], board.buttons.length - 1))].focus();
     } else if (event.key === "Enter" && event.repeat) {
       // A key that is held down isn't a choice in every round.
       event.preventDefault();
     }
   }
 
+  // Among many buttons, the arrow keys move and Tab leaves.
+  function makeTabStop(target) {
+    if (board.buttons.length <= MOST_TAB_STOPS || !board.buttons.includes(target)) return;
+    for (const button of board.buttons) button.tabIndex = button === target ? 0 : -1;
+  }
+
+  const onfocusin = (event) => makeTabStop(event.target);
+  makeTabStop(board.buttons[0]);
   board.buttons.forEach((button, action) => button.addEventListener("click", () => choose(action)));
   const stage = h("p.stage");
   const element = h(
@@ -128,7 +137,7 @@ export function roundPage({ screen, game, history, send }) {
       h(
         "section.choosing",
         h("div.heading", h("h2", { id: "prompt" }, screen.prompt), screen.role && h("span.tag", `You: ${screen.role}`)),
-        h("div", { role: "group", "aria-labelledby": "prompt", onkeydown }, board.element),
+        h("div", { role: "group", "aria-labelledby": "prompt", onkeydown, onfocusin }, board.element),
         status,
       ),
     ),
