@@ -49,9 +49,8 @@ def commands(folder: Path, data: Path, quick: bool) -> None:
     wang = data / "rps_wang"
     if not quick and wang.is_dir():
         took, findings = timed_report(folder, wang / "choices.csv", "--game", wang / "game.toml")
-        print(
-            f"rps_wang, 72 × 300: {took:.1f} s (target 20 s); cycling {findings['cycling']['rate']:+.3f} a round"
-        )
+        rate = findings["cycling"]["rate"]
+        print(f"rps_wang, 72 × 300: {took:.1f} s (target 20 s); cycling {rate:+.3f} a round")
 
 
 def watch(server: ScratchServer, code: str, stop: threading.Event, editions: list[str]) -> None:

@@ -1,9 +1,7 @@
 """`report`: from choices tables to a debrief."""
 
-from concurrent.futures import Future
 from os import PathLike
 from pathlib import Path
-from threading import Thread
 
 from analysis.data import Choices, load
 from analysis.data.loading import Labels
@@ -42,20 +40,12 @@ def report(
     specs = parse_models(models, ())
     _check_places(out, paper)
     choices = load(data, game, sessions, games)
-    records = [Record(play) for play in choices.plays]
-    studies: dict[Record, Future[Study]] = {record: Future() for record in records}
-
-    def fit_all() -> None:
-        for record, future in studies.items():
-            try:
-                unfitted = models is not None and not specs
-                future.set_result(Study([]) if unfitted else study(record, specs, seed, paper is not None))
-            except Exception as error:
-                future.set_exception(error)
-
-    # Compiled code releases the interpreter, so fitting overlaps drawing. A daemon lets Ctrl-C end both.
-    Thread(target=fit_all, daemon=True).start()
-    chapters = chapters_of(records, choices.notes, lambda record: studies[record].result())
+    unfitted = models is not None and not specs
+    chapters = chapters_of(
+        [Record(play) for play in choices.plays],
+        choices.notes,
+        lambda record: Study([]) if unfitted else study(record, specs, seed, intervals=paper is not None),
+    )
 
     options = {"--game": _game_word(game), "--session": sessions, "--only-game": games, "--model": models}
     tables = [path for path in choices.paths if not isinstance(game, str | PathLike) or path != Path(game)]

@@ -29,14 +29,12 @@ from analysis.reporting.wording import count
 def chapters_of(
     records: Sequence[Record], exclusions: Sequence[str], study_of: Callable[[Record], Study]
 ) -> tuple[Chapter, ...]:
-    """`study_of` may wait, so it is asked only after everything else has been drawn."""
     with style.styled():
-        chapters, described = _lemons_together(records), [_describe(record) for record in records]
-        for exhibit in (exhibit for topics in described for topic in topics for exhibit in topic.exhibits):
-            exhibit.svg  # noqa: B018
-        for record, topics in zip(records, described, strict=True):
+        chapters = _lemons_together(records)
+        for record in records:
             study = study_of(record)
-            topics += [*learning.learning(study), Topic("The sample", [sample.counts(record, exclusions)])]
+            counts = Topic("The sample", [sample.counts(record, exclusions)])
+            topics = [*_describe(record), *learning.learning(study), counts]
             verdict = learning.verdict(study)
             chapters.append(
                 Chapter(record.game.title, sample.outline(record), verdict, topics, methods(record, study))

@@ -21,9 +21,8 @@ class Equilibrium(NamedTuple):
 def equilibria_of(game: Game) -> list[Equilibrium]:
     """The list is empty for a game that is too large to solve."""
     try:
-        if isinstance(game, Congestion):
-            return _pure(game)
-        found = [Equilibrium(shares, _payoffs(game, shares)) for shares in theory.equilibrium_mixtures(game)]
+        found = _pure(game) if isinstance(game, Congestion | Auction) else []
+        found = found or [Equilibrium(one, _payoffs(game, one)) for one in theory.equilibrium_mixtures(game)]
     except InputError:
         return []
     return _nearest_to_values(game, found) if isinstance(game, Auction) else found
@@ -40,8 +39,10 @@ def _payoffs(game: Game, shares: tuple[Floats, ...]) -> Floats:
 
 
 def _pure(game: Game) -> list[Equilibrium]:
-    """Drivers on one trip split between routes, which no common mixture describes."""
+    """These let drivers on one trip split between routes, which no common mixture describes."""
     moves, seats = theory.pure_equilibria(game), np.array(game.seats)
+    if not len(moves):
+        return []
     members = [seats == role for role in range(len(game.roles))]
     return [
         Equilibrium(

@@ -1,16 +1,20 @@
-"""LaTeX for a report's tables, figures and methods. It needs booktabs and graphicx."""
+"""LaTeX for a report's tables, figures and methods. It needs amsmath, booktabs and graphicx."""
 
-import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 
 import pandas as pd
 from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
 
-from analysis.reporting.parts import SCRIPTS, Exhibit, Methods
+from analysis.reporting.parts import MATHS, Exhibit, Methods
 
-# Brackets and stars would be read as options of the line break before them.
-_OWN_RULES = {"[": "{[}", "*": "{*}", "|": r"\textbar", "⅓": "1/3", "Σ": r"\ensuremath{\Sigma}"}
+_OWN_RULES = {
+    # Brackets and stars would be read as options of the line break before them.
+    **{"[": "{[}", "]": "{]}", "*": "{*}"},
+    **{"|": r"\textbar", "−": r"\ensuremath{-}", "⁺": r"\ensuremath{{}^+}", "′": r"\ensuremath{{}'}"},
+    # The library's commands for Cyrillic need a package, while the letters suit any engine set up for them.
+    **{chr(code): chr(code) for code in range(0x400, 0x530)},
+}
 
 
 def text(plain: str) -> str:
@@ -75,13 +79,14 @@ def document(parts: Iterable[str]) -> str:
 
 
 def _formula(formula: str) -> str:
-    pieces, end = [], 0
-    for found in SCRIPTS.finditer(formula):
-        command = r"\textsubscript" if found["mark"] == "_" else r"\textsuperscript"
-        before = _encoder().unicode_to_latex(formula[end : found.start()])
-        pieces.append(f"{before}{command}{{{text(found['braced'] or found['bare'])}}}")
+    formula, pieces, end = " ".join(formula.split()), [], 0
+    for found in MATHS.finditer(formula):
+        script = text(found["braced"] or found["bare"] or "")
+        script = rf"\text{{{script}}}" if len(script) > 1 else script
+        maths = found["letter"] or f"{{}}{found['mark']}{{{script}}}"
+        pieces += [_encoder().unicode_to_latex(formula[end : found.start()]), rf"\({maths}\)"]
         end = found.end()
-    return re.sub(r"\s+", " ", "".join(pieces) + _encoder().unicode_to_latex(formula[end:]))
+    return "".join([*pieces, _encoder().unicode_to_latex(formula[end:])])
 
 
 def _list(kind: str, items: list[str]) -> list[str]:

@@ -16,12 +16,12 @@ from analysis.reporting.wording import capital, count, model_title, series, shar
 
 _SHOWN = {
     "own": "only their own payoff",
-    "actions": "all that set their payoff",
+    "actions": "the others' actions and any draws of chance",
     "forgone": "what every action would have paid",
 }
 _NOTATION = (
-    "Of K actions j, a player chooses c with probability p_c. Action j would have paid π_j, the role's lowest "
-    "payoff is π_min, and X is its mean absolute payoff."
+    "Of K actions, a player chooses j with probability p_j, and c is the one chosen. Action j would have "
+    "paid π_j. The role's lowest payoff is π_min, and its mean absolute payoff is X."
 )
 
 
@@ -45,17 +45,19 @@ def methods(record: Record, study: Study) -> Methods | None:
 def _sample(record: Record) -> list[str]:
     play, blocks = record.play, len(record.block_starts)
     cohorts = f" in {count(len(record.cohorts), record.unit)}" * (record.unit != "player")
+    parted = f" in {blocks} blocks" * (blocks > 1)
     shown = series((_SHOWN[FEEDBACKS[code]] for code in np.unique(play.feedback[record.counted])), "or")
     sentences = [
-        f"The sample is {count(int(record.counted.sum()), 'choice')} in the game “{record.game.title}”, made by "
-        f"{people(record)}{cohorts} over up to {count(record.rounds, 'round')}{f' in {blocks} blocks' * (blocks > 1)}.",
+        f"The sample is {count(int(record.counted.sum()), 'choice')} in the game “{record.game.title}”, "
+        f"made by {people(record)}{cohorts} over up to {count(record.rounds, 'round')}{parted}.",
         f"After each round, players are taken to have seen {shown}.",
     ]
     timeouts = int((play.source == SOURCES.index("timeout")).sum())
     if others := len(play) - int(record.counted.sum()):
+        parts = [count(timeouts, "timeout")] * (timeouts > 0)
+        parts += [f"{count(others - timeouts, 'row')} without a person's choice"] * (others > timeouts)
         sentences.append(
-            f"We leave out {count(timeouts, 'timeout')} and {count(others - timeouts, 'row')} that a computer "
-            "played or that hold no choice, though such moves still set the other players' payoffs."
+            f"We leave out {series(parts)}, though such moves still set the other players' payoffs."
         )
     # Only Playfit's own lab writes this column, and oTree's licence asks for the citation.
     if "stand_in" in play.extras:
@@ -65,30 +67,33 @@ def _sample(record: Record) -> list[str]:
 
 def _measures(record: Record) -> list[str]:
     sentences = [
-        "Regret is the mean gain a round from the best fixed action in hindsight, within a block. The distance "
-        "from a coarse correlated equilibrium is the largest such gain for any role in the pooled play."
+        "Regret is the mean gain a round from the best fixed action in hindsight, within a block. The "
+        "distance from a coarse correlated equilibrium is the largest such gain for any role in the pooled "
+        "play."
     ]
     if cycle_order(record.game):
         sentences.append(
-            "Following Wang, Xu and Zhou (2014), the cycling rate is the signed angle through which a cohort's "
-            "shares of the actions turn about the centre of the simplex, in turns a round."
+            "Following Wang, Xu and Zhou (2014), the cycling rate is the signed angle through which a "
+            "cohort's shares of the actions turn about the centre of the simplex, in turns a round."
         )
     if isinstance(record.game, Lemons):
         sentences.append(
-            "The benchmarks and the regression of bids on earlier values follow Fudenberg and Peysakhovich (2014)."
+            "The benchmarks and the regression of bids on earlier values follow "
+            "Fudenberg and Peysakhovich (2014)."
         )
     if isinstance(record.game, Auction):
         sentences.append(
-            "Following Nekipelov, Syrgkanis and Tardos (2015), a bidder's inferred value is the one under which "
-            "their bids have the least regret."
+            "Following Nekipelov, Syrgkanis and Tardos (2015), a bidder's inferred value is the one under "
+            "which their bids have the least regret."
         )
     return sentences
 
 
 def _fitting() -> list[str]:
     return [
-        "The models below predict each choice from the earlier rounds of its block, using only the payoffs that "
-        "the player could work out. Actions start equally attractive, and the first round is scored.",
+        "The models below predict each choice from the earlier rounds of its block, using only the "
+        "payoffs that the player could work out. Actions start equally attractive, and the first round "
+        "is scored.",
         "Each player has their own parameters, which are independent and normal over players on the scale of "
         "their logarithm or log-odds. The medians and spreads maximise the marginal likelihood, with a weak "
         "penalty on each spread. Models marked as pooled have one set of parameters for all.",
@@ -103,7 +108,8 @@ def _contest(contest: Contest) -> list[str]:
         f"{opening} rank {count(len(comparison.fits), 'model')} by the log-likelihood of held-out "
         f"{first.clustered_by}s, in {held_out.FOLDS}-fold cross-validation, and also score the last "
         f"{share(held_out.LATE_SHARE)} of rounds from a fit to the rest. The standard errors of the gaps are "
-        f"clustered over {count(first.clusters, first.clustered_by)}, and aren't adjusted for multiple comparisons.",
+        f"clustered over {count(first.clusters, first.clustered_by)}, and aren't adjusted for "
+        "multiple comparisons.",
         f"Simulated paths are of whole sessions, {matching(contest)} as the recorded moves suggest, with "
         "parameters drawn from the fitted population.",
     ]

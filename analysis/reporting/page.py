@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from analysis.reporting.parts import SCRIPTS, Chapter, Exhibit, Methods, Topic
+from analysis.reporting.parts import MATHS, Chapter, Exhibit, Methods, Topic
 
 _ASSETS = Path(__file__).parent / "assets"
 
@@ -53,7 +53,11 @@ def _topic(anchor: str, topic: Topic) -> str:
 
 
 def _card(exhibit: Exhibit) -> str:
-    shown, kind = exhibit.svg, ""
+    from analysis.reporting.style import to_svg
+
+    shown = kind = ""
+    if exhibit.figure is not None:
+        shown = to_svg(exhibit.figure, f"{exhibit.title}. {exhibit.text}")
     if exhibit.table is not None:
         shown = exhibit.table.to_html(index=False, border=0, escape=True, justify="unset")
         kind = " wide" if len(exhibit.table.columns) > 3 else " words" * (len(exhibit.table.columns) == 2)
@@ -68,7 +72,7 @@ def _methods(methods: Methods | None) -> str:
     if methods is None:
         return ""
     equations = "".join(
-        f"<dt>{escape(name)}</dt><dd>{SCRIPTS.sub(_script, escape(formula))}</dd>"
+        f"<dt>{escape(name)}</dt><dd>{MATHS.sub(_maths, escape(formula, quote=False))}</dd>"
         for name, formula in methods.equations
     )
     references = "".join(f"<li>{escape(reference)}</li>" for reference in methods.references)
@@ -78,6 +82,8 @@ def _methods(methods: Methods | None) -> str:
     )
 
 
-def _script(found: re.Match[str]) -> str:
+def _maths(found: re.Match[str]) -> str:
+    if found["letter"]:
+        return f"<i>{found['letter']}</i>"
     tag = "sub" if found["mark"] == "_" else "sup"
     return f"<{tag}>{found['braced'] or found['bare']}</{tag}>"

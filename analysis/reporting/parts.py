@@ -6,15 +6,17 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-# Subscripts and superscripts in a formula, such as A_j, π_min and α^{t−1}.
-SCRIPTS = re.compile(r"(?P<mark>[_^])(?:\{(?P<braced>[^}]+)\}|(?P<bare>[A-Za-z0-9]+))")
+# In a formula: a subscript or a superscript, as in π_min and α^{t−1}, or a letter that stands alone.
+MATHS = re.compile(
+    r"(?P<mark>[_^])(?:\{(?P<braced>[^}]+)\}|(?P<bare>[A-Za-z0-9]+))"
+    r"|(?<![A-Za-z'])(?P<letter>[A-Zb-z])(?![A-Za-z])"
+)
 
 
 class Headline(NamedTuple):
@@ -41,12 +43,6 @@ class Exhibit:
     note: str = ""  # how to read it, in smaller type
     headline: Headline | None = None
     facts: Mapping[str, Any] = field(default_factory=dict)
-
-    @cached_property
-    def svg(self) -> str:
-        from analysis.reporting.style import to_svg
-
-        return "" if self.figure is None else to_svg(self.figure, f"{self.title}. {self.text}")
 
     @property
     def numbers(self) -> pd.DataFrame | None:

@@ -26,7 +26,7 @@ def provenance(choices: Choices, seed: int, command: str) -> dict[str, str]:
 
 def command_line(tables: Sequence[Path], options: Mapping[str, Any]) -> str:
     """`playfit report` as this system's shell wants it. An option is repeated for each of its values."""
-    words = ["playfit", "report", *map(str, tables or ["choices.csv"])]
+    words = ["playfit", "report", *map(str, tables or [Path("choices.csv")])]
     for option, given in options.items():
         values = given if isinstance(given, list | tuple | set) else [given]
         words += [word for value in values if value is not None for word in (option, str(value))]

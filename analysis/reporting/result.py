@@ -42,9 +42,14 @@ class Report(Result):
         return {name: one.numbers for name, one in self.exhibits.items() if one.numbers is not None}
 
     @cached_property
+    def body(self) -> str:
+        """The page without its frame."""
+        return page.body(self.chapters, self.provenance)
+
+    @property
     def html(self) -> str:
         title = self.chapters[0].title if len(self.chapters) == 1 else "Debrief"
-        return page.document(f"{title} · Playfit", page.body(self.chapters, self.provenance))
+        return page.document(f"{title} · Playfit", self.body)
 
     def save(self, path: str | PathLike[str]) -> None:
         with replacing(path, self.inputs) as scratch:
@@ -59,7 +64,14 @@ class Report(Result):
         return [
             Section(
                 f"{chapter.title} ({chapter.subtitle})",
-                notes=[chapter.verdict, *(one.text for one in chapter.exhibits if one.headline)],
+                notes=list(
+                    filter(
+                        None,
+                        dict.fromkeys(
+                            [chapter.verdict, *(one.text for one in chapter.exhibits if one.headline)]
+                        ),
+                    )
+                ),
             )
             for chapter in self.chapters
         ]

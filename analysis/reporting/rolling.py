@@ -1,7 +1,11 @@
 """A report on play that is still going on."""
 
+import logging
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
+
+# SciPy's packages import each other, which can go wrong if the drawing and the fitting thread both begin.
+import scipy.optimize  # noqa: F401
 
 from analysis.data import Choices
 from analysis.games import Game
@@ -9,10 +13,10 @@ from analysis.reporting.chapter import chapters_of
 from analysis.reporting.provenance import provenance
 from analysis.reporting.record import Record
 from analysis.reporting.result import Report
-from analysis.reporting.study import Study, study
+from analysis.reporting.study import Study, plainly_too_little, study
 
 SEED = 0
-_FIRST_FIT = Study([], "The learning rules are being fitted…")
+_FITTING = Study([], "The learning rules are being fitted…")
 _fitter = ThreadPoolExecutor(1, "playfit-debrief")
 
 
@@ -37,7 +41,7 @@ class RollingReport:
             self._studies, self._fitted_to = finished.studies.result(), finished.digest
         records = [Record(play) for play in choices.plays]
         if not self._running and self._fitted_to != choices.digest:
-            fitting = _fitter.submit(lambda: {record.game: study(record, None, SEED) for record in records})
+            fitting = _fitter.submit(lambda: {record.game: _study(record) for record in records})
             self._running = _Fitting(choices.digest, fitting)
         state = (choices.digest, choices.notes, self._fitted_to)
         if not self._shown or self._shown[0] != state:
@@ -46,10 +50,21 @@ class RollingReport:
         return self._shown[1], self._fitted_to == choices.digest
 
     def _latest(self, record: Record, choices: Choices) -> Study:
-        latest = self._studies.get(record.game, _FIRST_FIT)
-        if latest.contests and self._fitted_to != choices.digest:
-            rounds = max(contest.record.rounds for contest in latest.contests)
-            return latest._replace(
-                excuse=f"{latest.excuse} This is as of round {rounds}, and may change.".strip()
-            )
-        return latest
+        latest = self._studies.get(record.game, _FITTING)
+        if self._fitted_to == choices.digest:
+            return latest
+        if not latest.contests:
+            return plainly_too_little(record) or _FITTING
+        rounds = max(contest.record.rounds for contest in latest.contests)
+        return latest._replace(
+            excuse=f"{latest.excuse} This is as of round {rounds}, and may change.".strip()
+        )
+
+
+def _study(record: Record) -> Study:
+    """In front of a class, a failed fit mustn't take the figures with it."""
+    try:
+        return study(record, None, SEED)
+    except Exception as error:
+        logging.getLogger(__name__).exception("The models couldn't be fitted.")
+        return Study([], f"The learning rules couldn't be fitted ({error}).")

@@ -37,21 +37,16 @@ class Study(NamedTuple):
 
 
 def study(record: Record, models: Models, seed: int, intervals: bool = False) -> Study:
+    if hopeless := plainly_too_little(record):
+        return hopeless
     play = record.play
-    learners = record.counted & np.isin(play.role, record.game.learning_roles)
-    if not learners.any():
-        return too_little("there is no choice to fit")
-    if not record.has_trend:
-        return too_little("learning needs more than one round")
-    if all(len(np.unique(play.action[learners & (play.role == role)])) < 2 for role in record.roles):
-        return too_little("the same choice was made every time")
     try:
         comparisons = compare(Choices.of(play), models=models, seed=seed).comparisons
     except InputError as error:
         return Study([], str(error))
     ranked = [comparison for comparison in comparisons if comparison.best]
     if not ranked:
-        return too_little("it takes more players and rounds")
+        return _too_little("it takes more players and rounds")
     specs = {str(spec): spec for spec in parse_models(models, MODELS)}
     # Where only some subjects saw just their own payoff, they are ranked apart, and first.
     blind = play.feedback == FEEDBACKS.index("own")
@@ -65,7 +60,20 @@ def study(record: Record, models: Models, seed: int, intervals: bool = False) ->
     return Study(contests, "".join(f"With {label} there is too little data to rank them." for label in left))
 
 
-def too_little(reason: str) -> Study:
+def plainly_too_little(record: Record) -> Study | None:
+    """What can be seen without fitting anything."""
+    play = record.play
+    learners = record.counted & np.isin(play.role, record.game.learning_roles)
+    if not learners.any():
+        return _too_little("there is no choice to fit")
+    if not record.has_trend:
+        return _too_little("learning needs more than one round")
+    if all(len(np.unique(play.action[learners & (play.role == role)])) < 2 for role in record.roles):
+        return _too_little("the same choice was made every time")
+    return None
+
+
+def _too_little(reason: str) -> Study:
     return Study([], f"There is too little data to say which learning rule was followed: {reason}.")
 
 

@@ -27,7 +27,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
+from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FuncFormatter, MaxNLocator
@@ -51,8 +51,12 @@ PATTERNS: dict[str, Any] = {
 WIDTH, HEIGHT, FONT = 360.0, 168.0, 11.0
 _PAD, _LINE, _SWATCH, _RIGHT = 5.0, 15.0, 17.0, 17.0
 
+# Matplotlib's own font has no Chinese, Japanese or Korean. Systems have one of these.
+_EASTERN = {"Noto Sans CJK JP", "Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS"}
+_FALLBACKS = sorted(_EASTERN.intersection(fontManager.get_font_names()))
+
 _SETTINGS: Any = {
-    "font.family": "sans-serif",
+    "font.family": ["sans-serif", *_FALLBACKS],
     "font.sans-serif": ["DejaVu Sans"],
     "font.size": FONT,
     "text.color": INK,
@@ -225,7 +229,8 @@ def to_svg(figure: Figure, description: str) -> str:
 
 def save(figure: Figure, path: Path) -> None:
     """Write a PDF or an SVG without a date, so that the same figure is the same file."""
-    with styled():
+    # A PDF carries its fonts, so there a missing letter deserves its warning.
+    with rc_context(_SETTINGS) if path.suffix == ".pdf" else styled():
         figure.savefig(path, metadata={"CreationDate" if path.suffix == ".pdf" else "Date": None})
 
 

@@ -14,7 +14,7 @@ def number(value: float, decimals: int | None = None, signed: bool = False) -> s
     if decimals is None:
         size = abs(value)
         decimals = 0 if size >= 100 else 1 if size >= 10 else 2
-        if 1e-6 < size < 0.01:
+        if 1e-6 < size < 0.005:
             decimals = -math.floor(math.log10(size))
     rounded = round(float(value), decimals) + 0.0
     return f"{rounded:{'+' if signed and rounded else ''},.{decimals}f}".replace("-", "−")

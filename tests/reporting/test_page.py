@@ -58,7 +58,7 @@ def test_figures_are_labelled_and_nothing_overlaps(show, describe, class_of, gam
 
 
 def test_names_stay_text_and_nobody_is_named(show, awkward):
-    report = analysis.report(awkward)
+    report = analysis.report(awkward, models=["ewa", "reinforcement", "multiplicative_weights", "uniform"])
     page = show(report)
     check_layout(page)
     assert page.inner_text("h1") == awkward.plays[0].game.title

@@ -15,7 +15,9 @@ from analysis.reporting import latex
 @pytest.fixture(scope="module")
 def paper(awkward, tmp_path_factory):
     folder = tmp_path_factory.mktemp("paper") / "mon article"
-    return analysis.report(awkward, paper=folder), folder
+    return analysis.report(
+        awkward, paper=folder, models=["reinforcement", "regret_matching", "self_tuning_ewa"]
+    ), folder
 
 
 def test_every_figure_is_a_vector_file_with_its_numbers(paper):

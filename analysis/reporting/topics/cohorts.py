@@ -110,23 +110,15 @@ def _strips(record: Record, role: int, equilibria: list[Equilibrium]) -> Exhibit
 
 def _stack(ax: Axes, shares: Floats, edges: Floats, centres: Floats, thickness: float, bands: Bands) -> None:
     """`shares` is [strips, windows, bands]. A colour is one path, as thousands of patches would be slow."""
-    if not len(shares):
-        return
-    tops = np.concatenate([np.zeros_like(shares[..., :1]), np.nan_to_num(shares).cumsum(axis=2)], axis=2)
-    heights = np.repeat(centres[:, None, None] + thickness * (0.5 - tops), 2, axis=1)
-    xs = np.repeat(edges, 2)[1:-1]
+    tops = centres[:, None, None] + thickness * (0.5 - shares.cumsum(axis=2))
     for band, key in enumerate(bands.keys):
-        outlines = []
-        for strip in heights:
-            outline = np.column_stack([np.r_[xs, xs[::-1]], np.r_[strip[:, band], strip[::-1, band + 1]]])
-            if (strip[:, band] != strip[:, band + 1]).any():
-                outlines.append(Path(_corners(outline), closed=False))
-        if outlines:
-            ax.add_artist(PathPatch(Path.make_compound_path(*outlines), color=key.colour, linewidth=0))
-
-
-def _corners(outline: Floats) -> Floats:
-    """Drop the points in the middle of a level stretch."""
-    x, y = outline.T
-    level = (y == np.roll(y, 1)) & (y == np.roll(y, -1))
-    return outline[~level | (x == x.min()) | (x == x.max())]
+        strip, window = np.nonzero(shares[..., band] > 0)
+        if len(strip):
+            left, right, top = edges[window], edges[window + 1], tops[strip, window, band]
+            bottom = top + thickness * shares[strip, window, band]
+            corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)]).transpose(
+                2, 0, 1
+            )
+            ax.add_artist(
+                PathPatch(Path.make_compound_path_from_polys(corners), color=key.colour, linewidth=0)
+            )

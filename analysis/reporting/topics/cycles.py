@@ -4,6 +4,7 @@ The measures are those of Wang, Xu and Zhou (2014).
 """
 
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -46,7 +47,7 @@ def turns(counts: Ints) -> Floats:
     before, after = away[..., :-1, :], away[..., 1:, :]
     cross = before[..., 0] * after[..., 1] - before[..., 1] * after[..., 0]
     angles = np.where(cross == 0, 0.0, np.arctan2(math.sqrt(3) * cross, (before * after).sum(axis=-1)))
-    played = counts.any(axis=-1)
+    played = counts.sum(axis=-1) > 0
     return np.where(played[..., :-1] & played[..., 1:], angles / (2 * math.pi), np.nan)
 
 
@@ -72,7 +73,8 @@ def _simplex(record: Record, counts: Ints, names: list[str]) -> Exhibit:
     visited = counts[counts.any(axis=2)]
     states, visits = np.unique(visited / visited.sum(axis=1, keepdims=True), axis=0, return_counts=True)
     largest = 260 if len(states) < 60 else 60
-    ax.scatter(*(states @ _CORNERS).T, s=6 + largest * visits / visits.max(), color=style.FAINT, linewidths=0)
+    xs, ys = (states @ _CORNERS).T
+    ax.scatter(xs, ys, s=6 + largest * visits / visits.max(), color=style.FAINT, linewidths=0)
 
     # The first of the largest cohorts, not the one that cycles best.
     chosen = int(counts.sum(axis=2).max(axis=1).argmax())
@@ -81,7 +83,13 @@ def _simplex(record: Record, counts: Ints, names: list[str]) -> Exhibit:
     moves = np.diff(points, axis=0)
     moved = np.hypot(*moves.T) > 1e-9
     if moved.any():
-        arrows = {"angles": "xy", "scale_units": "xy", "scale": 1, "width": 0.0045, "headwidth": 5}
+        arrows: dict[str, Any] = {
+            "angles": "xy",
+            "scale_units": "xy",
+            "scale": 1,
+            "width": 0.0045,
+            "headwidth": 5,
+        }
         ax.quiver(*points[:-1][moved].T, *moves[moved].T, color=style.COLOURS[0], zorder=3, **arrows)
     ax.plot(*points[-1], "o", color=style.COLOURS[0], markersize=7, zorder=4)
     ax.plot(0, 0, "X", color=style.COLOURS[5], markersize=9, zorder=5)

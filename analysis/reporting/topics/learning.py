@@ -97,8 +97,8 @@ def _ranking(contest: Contest) -> Exhibit:
         capital(_sentence(contest)),
         style.finish(ax, keys, max(14.5 * len(rows), 60)),
         data=ranking.assign(chance=chance),
-        note=f"Each rule predicted {first.clustered_by}s that it wasn't fitted to. A dot is its geometric mean "
-        "chance, and a bar the 95% interval of its gap to the best.",
+        note=f"Each rule predicted {first.clustered_by}s that it wasn't fitted to. A dot is its geometric "
+        "mean chance, and a bar the 95% interval of its gap to the best.",
         facts={
             "best": comparison.best,
             "winner": comparison.winner,
@@ -151,8 +151,8 @@ def _estimates(fits: list[Fit]) -> list[Exhibit]:
         Exhibit(
             "estimates",
             "Estimates of the leading rules",
-            "The median player's value, and the spread: the standard deviation over players of its logarithm, or "
-            "of a share's log-odds.",
+            "The median player's value, and the spread: the standard deviation over players of its "
+            "logarithm, or of a share's log-odds.",
             table=table.rename(columns=capital),
             data=pd.concat(
                 [fit.table.assign(model=fit.model).set_index("model") for fit in fits]

@@ -65,13 +65,14 @@ def _strips(fit: Fit, estimates: list[Estimate], are_shares: bool) -> Exhibit:
         style.Key("a player", style.COLOURS[0], "dot"),
         style.Key("population's median", style.COLOURS[5]),
     ]
+    ranges = series(_range(fit, one) for one in estimates)
     return Exhibit(
         "parameters",
         f"How players differ in {series(one.name for one in estimates)}",
-        f"Under {model_title(fit.model)}, the middle half have {series(_range(fit, one) for one in estimates)}.",
+        f"Under {model_title(fit.model)}, the middle half have {ranges}.",
         style.finish(ax, keys, max(62 * len(estimates), 140)),
         data=fit.subjects,
-        note="Each player's estimate is drawn toward the population's, the more so the less their choices tell.",
+        note="Where a player's choices tell little, their estimate is drawn toward the population's.",
     )
 
 

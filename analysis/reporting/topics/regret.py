@@ -81,8 +81,8 @@ def _distance(record: Record) -> Exhibit:
     own = []
     if 1 < len(record.cohorts) <= _MOST_DOTS:
         own = [theory.cce_gap(play.select(play.cohort == cohort)) for cohort in record.cohorts]
-        look = {"color": style.COLOURS[1], "alpha": 0.7, "markersize": 5, "clip_on": False, "zorder": 3}
-        ax.plot([record.step_x[-1]] * len(own), own, "D", **look)
+        x = [record.step_x[-1]] * len(own)
+        ax.plot(x, own, "D", color=style.COLOURS[1], alpha=0.7, markersize=5, clip_on=False, zorder=3)
         keys.append(style.Key(f"each of {count(len(own), record.unit)}", style.COLOURS[1], "dot", "D"))
     stakes = max(stakes.highest - stakes.lowest for stakes in record.game.stakes) or 1
     ax.set_ylim(0, 1.06 * max(*gaps, *own, stakes / 20))

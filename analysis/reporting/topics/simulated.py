@@ -28,9 +28,7 @@ def simulated(record: Record, replays: Mapping[str, Replays], design: str) -> li
     lines.sort(key=lambda pair: abs(np.nan_to_num(record.change(pair[1].of(record.play)))))
     chosen = {line.role: (panel, line) for panel, line in lines}
     runs = len(next(iter(replays.values())).move)
-    note = (
-        f"Each model played the whole study {count(runs, 'time')}, {design}, without seeing anyone's choices."
-    )
+    note = f"On its own, each fitted rule played the study {count(runs, 'time')}, {design}."
     exhibits = [_choices(record, *chosen[role], replays, note) for role in sorted(chosen)[:_MOST_ROLES]]
     return [*exhibits, *_repeats(record, learners, replays, note)]
 
@@ -76,7 +74,8 @@ def _compare(
 ) -> tuple[list[style.Key], str, pd.DataFrame]:
     leader = next(iter(runs))
     low, high = np.quantile(runs[leader], [0.05, 0.95], axis=0)
-    ax.fill_between(*record.broken(record.x, low, high), color=style.COLOURS[0], alpha=0.16, linewidth=0)
+    x, floor, ceiling = record.broken(record.x, low, high)
+    ax.fill_between(x, floor, ceiling, color=style.COLOURS[0], alpha=0.16, linewidth=0)
     means = {name: own.mean(axis=0) for name, own in runs.items()}
     keys = [style.Key("observed", style.INK, "dot")]
     for (name, path), colour, kind in zip(

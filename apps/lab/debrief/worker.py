@@ -33,7 +33,7 @@ def edition(code: str, text: str) -> tuple[str, bool]:
         return page.notice("Debrief", "The figures appear here after the first round that counts."), True
     command = f"playfit export --session {code} --out choices.csv && playfit report choices.csv"
     report, complete = _rolling(code).update(load(table), command)
-    return page.body(report.chapters, report.provenance), complete
+    return report.body, complete
 
 
 @lru_cache(maxsize=KEPT_SESSIONS)

@@ -1,0 +1,46 @@
+"""`playfit report`, and the record of how to make a report again."""
+
+import json
+import os
+import shlex
+
+import pytest
+
+import analysis
+
+
+def test_the_recorded_command_makes_the_same_page(playfit, class_of, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    class_of("stag_hunt", matches=8, rounds=10).table.drop(columns="game").to_csv(
+        "my données.csv", index=False
+    )
+    first = analysis.report(
+        "my données.csv", "stag_hunt", "a.html", models=["reinforcement", "uniform"], seed=7
+    )
+    page = tmp_path / "a.html"
+    written = page.read_bytes()
+    page.unlink()
+
+    words = [word.strip('"') for word in shlex.split(first.provenance["Command"], posix=os.name != "nt")]
+    printed = json.loads(playfit(*words[1:], "--json").stdout)
+    assert page.read_bytes() == written
+    assert printed["games"][0]["findings"]["sample"]["counted"] == 160
+    assert printed["provenance"]["Seed"] == "7"
+    assert analysis.load("my données.csv", "stag_hunt").digest.encode() in written
+
+
+def test_a_table_is_never_replaced_by_the_page(class_of, tmp_path):
+    table = tmp_path / "choices.csv"
+    class_of("stag_hunt").save(table)
+    before = table.read_bytes()
+    with pytest.raises(analysis.InputError, match=r"name it choices\.html"):
+        analysis.report(table, out=table)
+    with pytest.raises(analysis.InputError, match="not a folder"):
+        analysis.report(table, paper=table)
+    assert table.read_bytes() == before
+
+
+def test_bad_input_is_refused_and_nothing_is_written(playfit, tmp_path):
+    done = playfit("report", "missing.csv", "--model", "ewaa", status=2, cwd=tmp_path)
+    assert "Did you mean 'ewa'?" in done.stderr
+    assert not list(tmp_path.iterdir())
