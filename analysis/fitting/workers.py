@@ -81,7 +81,7 @@ def _here(
 def _on_ray(
     function: Callable[[Any], Any], jobs: list[tuple[int, Any]], workers: int | None, address: str
 ) -> Iterator[tuple[int, Any]]:
-    from joblib import Parallel, delayed
+    from joblib import Parallel, delayed, parallel_config
 
     try:
         import ray
@@ -93,7 +93,7 @@ def _on_ray(
             try:
                 _knock(address)
                 ray.init(address=address, logging_level=logging.ERROR, log_to_driver=False)
-            except (OSError, ValueError) as error:
+            except (OSError, ValueError, ray.exceptions.RayError) as error:
                 raise InputError(
                     f"No Ray cluster answers at {address}. Check the address. ({error})"
                 ) from error
@@ -103,7 +103,10 @@ def _on_ray(
         if not cores:
             raise InputError(f"The Ray cluster at {address} has no CPUs. Add a worker node.")
         count = min(workers or cores, cores, len(jobs))
-        parallel = stack.enter_context(Parallel(max(count, 1), backend="ray"))
+        # A worker that claims no core may be put on the same node as all the others.
+        claim = {"num_cpus": 1, "runtime_env": {"env_vars": {"NUMBA_NUM_THREADS": "1"}}}
+        stack.enter_context(parallel_config("ray", ray_remote_args=claim))
+        parallel = stack.enter_context(Parallel(count))
         # Ray's backend returns nothing until a whole call is done, so progress is saved between waves.
         done, size = 0, 2 * count
         while done < len(jobs):

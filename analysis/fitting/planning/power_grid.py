@@ -90,8 +90,8 @@ class Power(Result):
             return f"The chance of picking {truth.name} over {listing(one.name for one in rivals)}"
         shown = f" with feedback '{effect.feedback}'" * (effect.feedback != self.study.design().feedback)
         return (
-            f"The chance of telling {effect.parameter} {effect.control:.3g} from {effect.treated:.3g}{shown}, "
-            f"at the {100 * self.goal.alpha:g}% level"
+            f"The chance of telling {effect.parameter} {effect.control:.3g} from {effect.treated:.3g}"
+            f"{shown}, at the {100 * self.goal.alpha:g}% level"
         )
 
     @property
