@@ -25,7 +25,8 @@ function build(create, selector, rest) {
 /** h("tag.class", {attribute, onevent, "--variable"}?, ...children) */
 export const h = (selector, ...rest) => build((tag) => document.createElement(tag), selector, rest);
 export const svg = (selector, ...rest) => build((tag) => document.createElementNS(SVG, tag), selector, rest);
-export const icon = (name) => svg("svg.icon", { "aria-hidden": "true" }, svg("use", { href: `#icon-${name}` }));
+export const icon = (name) =>
+  svg("svg.icon", { "aria-hidden": "true" }, svg("use", { href: `#icon-${name}` }));
 export const byId = (id) => document.getElementById(id);
 export const pageData = () => JSON.parse(document.body.dataset.page);
 
@@ -44,7 +45,8 @@ const digits = new Intl.NumberFormat("en-US", { maximumFractionDigits: 4 });
 
 export const number = (value) => digits.format(value).replace(/^-0$/, "0").replace("-", "−");
 export const signed = (value) => (value > 0 ? "+" : "") + number(value);
-export const count = (value, one, many = `${one}s`) => `${number(value)} ${Math.abs(value) === 1 ? one : many}`;
+export const count = (value, one, many = `${one}s`) =>
+  `${number(value)} ${Math.abs(value) === 1 ? one : many}`;
 export const points = (value) => count(value, "point");
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
 

@@ -51,11 +51,14 @@ function confirmThen(question, consequence, verb, message) {
 const name = (player) => players.get(player)?.label || `P${player}`;
 // The server is silent while nothing changes, which is just when the wait matters.
 const sinceHeard = () => (latest.overview.paused ? 0 : (performance.now() - heardAt) / 1000);
-const isSlow = (cohort) => cohort?.waiting_for.length > 0 && cohort.seconds_waited + sinceHeard() >= SLOW_SECONDS;
+const isSlow = (cohort) =>
+  cohort?.waiting_for.length > 0 && cohort.seconds_waited + sinceHeard() >= SLOW_SECONDS;
 const isActive = (cohort) => cohort.stage !== "finished";
 
 function names(list) {
-  const shown = list.slice(0, MOST_NAMES).map((player) => name(player) + (players.get(player)?.present ? "" : " (offline)"));
+  const shown = list
+    .slice(0, MOST_NAMES)
+    .map((player) => name(player) + (players.get(player)?.present ? "" : " (offline)"));
   return shown.join(", ") + (list.length > MOST_NAMES ? ` and ${list.length - MOST_NAMES} more` : "");
 }
 
@@ -70,7 +73,10 @@ const drawCohorts = liveTable(
   [
     { title: "Cohort", text: (row) => row.cohort },
     { title: "Treatment", text: (row) => row.treatment, optional: true },
-    { title: "Players", text: (row) => row.people + (row.computers ? ` + ${count(row.computers, "computer")}` : "") },
+    {
+      title: "Players",
+      text: (row) => row.people + (row.computers ? ` + ${count(row.computers, "computer")}` : ""),
+    },
     { title: "Progress", text: cohortProgress },
     { title: "Waiting for", text: (row) => names(row.waiting_for) },
     { title: "Waited", text: (row) => (isActive(row) ? duration(row.seconds_waited + sinceHeard()) : "") },
@@ -85,7 +91,8 @@ const drawCohorts = liveTable(
 
 function removeButton({ player }) {
   const consequence = "They can't come back. Their choices so far are kept, and nobody will wait for them.";
-  const onclick = () => confirmThen(`Remove ${name(player)}?`, consequence, "Remove", { type: "remove", player });
+  const onclick = () =>
+    confirmThen(`Remove ${name(player)}?`, consequence, "Remove", { type: "remove", player });
   return h("button.button.small", { onclick, "aria-label": `Remove P${player}` }, "Remove");
 }
 
@@ -95,7 +102,10 @@ const drawPlayers = liveTable(
   [
     { title: "Player", text: (row) => `P${row.player}` },
     { title: "Label", text: (row) => row.label, optional: true },
-    { title: "Doing", text: (row) => (row.phase === "play" && row.holding_up ? "Choosing" : STATES[row.outcome ?? row.phase]) },
+    {
+      title: "Doing",
+      text: (row) => (row.phase === "play" && row.holding_up ? "Choosing" : STATES[row.outcome ?? row.phase]),
+    },
     { title: "Page", text: (row) => (row.present ? "Open" : "Offline") },
     { title: "Cohort", text: (row) => row.cohort, optional: true },
     { title: "Role", text: (row) => (row.role === "player" ? "" : row.role), optional: true },
@@ -109,13 +119,16 @@ const drawPlayers = liveTable(
 );
 
 function advice(overview) {
-  if (overview.stage === "finished") return "The session is over. Open the debrief, or download the data below.";
+  if (overview.stage === "finished")
+    return "The session is over. Open the debrief, or download the data below.";
   if (overview.paused) return "Paused. Nobody can choose, and the clocks stand still.";
   if (overview.ending) return "Each cohort will stop after its current round.";
   if (overview.stage === "lobby") {
     if (overview.starts_itself) return "Cohorts start by themselves as they fill.";
     if (!overview.can_start) return "Show the projector page, and wait for people to join.";
-    const reading = latest.players.filter((row) => row.present && ["consent", "instructions"].includes(row.phase));
+    const reading = latest.players.filter(
+      (row) => row.present && ["consent", "instructions"].includes(row.phase),
+    );
     return `Start when everyone is in.${reading.length ? ` ${count(reading.length, "is", "are")} still reading.` : ""}`;
   }
   const slow = latest.cohorts
@@ -157,7 +170,10 @@ function draw() {
     "Waiting for a game": overview.waiting,
     Finished: overview.finished,
   };
-  fill(byId("counts"), Object.entries(counts).map(([title, value]) => h("div.card", h("dt", title), h("dd", value))));
+  fill(
+    byId("counts"),
+    Object.entries(counts).map(([title, value]) => h("div.card", h("dt", title), h("dd", value))),
+  );
   drawCohorts(latest.cohorts);
   drawPlayers(latest.players);
 }

@@ -26,7 +26,10 @@ const { update } = controls(data, (overview) => {
   setText(byId("figure"), figure);
   setText(byId("caption"), caption);
   const isFull = overview.joined >= overview.seats;
-  const invitation = overview.stage === "lobby" ? "Scan the code with your phone, or go to" : "Just arrived? Scan the code, or go to";
+  const invitation =
+    overview.stage === "lobby"
+      ? "Scan the code with your phone, or go to"
+      : "Just arrived? Scan the code, or go to";
   setText(byId("invitation"), isFull ? `All ${overview.seats} seats are taken at` : invitation);
   byId("debrief")?.toggleAttribute("hidden", overview.stage !== "finished");
   drawCrowd(overview.stage === "lobby" ? Math.min(overview.present, MOST_DOTS) : 0);
@@ -36,7 +39,9 @@ const { update } = controls(data, (overview) => {
 
 const url = new URL(data.url, location.href);
 // Phones assume http, so only https needs typing.
-fill(byId("address"), h("span", url.protocol === "https:" ? url.origin : url.host), h("span", url.pathname + url.search));
+const site = url.protocol === "https:" ? url.origin : url.host;
+const pieces = [...site.split(/(?=\.)/), url.pathname + url.search].map((piece) => h("span", piece));
+fill(byId("address"), pieces);
 byId("unreachable").hidden = !/^(localhost|127\..*|0\.0\.0\.0|\[::1\])$/.test(url.hostname);
 byId("qr").setAttribute("viewBox", `0 0 ${data.qr.size} ${data.qr.size}`);
 byId("qr").firstChild.setAttribute("d", data.qr.path);

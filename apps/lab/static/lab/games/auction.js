@@ -9,7 +9,12 @@ export function auction(screen) {
 
   function board() {
     const { element, buttons } = buttonGrid(screen.actions, "Bid");
-    const worth = h("span", oneItem ? "The item is worth " : "Each unit is worth ", h("b", number(value)), " to you");
+    const worth = h(
+      "span",
+      oneItem ? "The item is worth " : "Each unit is worth ",
+      h("b", number(value)),
+      " to you",
+    );
     return { element: [h("p.private", icon("tag"), worth), element], buttons };
   }
 
@@ -23,7 +28,11 @@ export function auction(screen) {
         h("b", number(bid)),
         h("small.who", rank === own ? "you" : ""),
       );
-    return h("div.chart", { "--least": `${Math.max(...screen.actions.map(({ label }) => label.length))}ch` }, ranked.map(column));
+    return h(
+      "div.chart",
+      { "--least": `${Math.max(...screen.actions.map(({ label }) => label.length))}ch` },
+      ranked.map(column),
+    );
   }
 
   function result(round) {
@@ -36,8 +45,12 @@ export function auction(screen) {
     if (rank >= slots.length) return told("You were outbid", "You pay nothing.");
     if (others.includes(bid)) return told("A tie", "You get the average over the ways to break it.");
     const price = number(paysOwnBid ? bid : (others[rank] ?? 0));
-    if (oneItem) return told("You won the item", `It is worth ${number(value)} to you, and you paid ${price}.`);
-    return told(`You won slot ${rank + 1}`, `${count(slots[rank], "unit")}, worth ${number(value)} each, at ${price} each.`);
+    if (oneItem)
+      return told("You won the item", `It is worth ${number(value)} to you, and you paid ${price}.`);
+    return told(
+      `You won slot ${rank + 1}`,
+      `${count(slots[rank], "unit")}, worth ${number(value)} each, at ${price} each.`,
+    );
   }
 
   return {
@@ -45,6 +58,7 @@ export function auction(screen) {
     board,
     result,
     ownColumn: "Your bid",
-    columns: screen.feedback === "own" ? [] : [["Other bids", (round) => rivals(round)?.map(number).join(", ")]],
+    columns:
+      screen.feedback === "own" ? [] : [["Other bids", (round) => rivals(round)?.map(number).join(", ")]],
   };
 }

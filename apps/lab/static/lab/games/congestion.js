@@ -16,7 +16,12 @@ export function congestion(screen) {
   const { places, positions, roads, routes, role, other_roles: otherRoles, ends, reward } = screen.board;
   const junctionSizes = places.map((place) => [Math.max(24, 12 + 7 * short(place).length), 24]);
   const signSizes = roads.map((road) => size(signText(road, screen.players)));
-  const { paths, junctions, signs, width, viewBox } = layOutNetwork(positions, roads, junctionSizes, signSizes);
+  const { paths, junctions, signs, width, viewBox } = layOutNetwork(
+    positions,
+    roads,
+    junctionSizes,
+    signSizes,
+  );
   const minutes = (round) => reward - round.payoff;
 
   function loads({ action, others }) {
@@ -36,7 +41,10 @@ export function congestion(screen) {
   function signText(road, cars) {
     const formula = road.name ? `${short(road.title)}: ${road.formula}` : road.formula;
     if (cars == null) return [formula];
-    return [formula, count(cars, "car") + (road.name ? `, ${number(road.fixed + road.per_driver * cars)} min` : "")];
+    return [
+      formula,
+      count(cars, "car") + (road.name ? `, ${number(road.fixed + road.per_driver * cars)} min` : ""),
+    ];
   }
 
   function sign(lines, room) {
@@ -63,8 +71,16 @@ export function congestion(screen) {
     const thickness = (road) => (cars ? 10 + (10 * cars[road]) / screen.players : 12);
     const map = svg(
       "svg.network",
-      { viewBox, role: "img", "aria-label": description, "--least": `${width > FITS ? SHRINK * width : 0}px`, "--most": `${1.3 * width}px` },
-      paths.map(({ d }, road) => svg(own.includes(road) ? "path.road.taken" : "path.road", { d, "stroke-width": thickness(road) })),
+      {
+        viewBox,
+        role: "img",
+        "aria-label": description,
+        "--least": `${width > FITS ? SHRINK * width : 0}px`,
+        "--most": `${1.3 * width}px`,
+      },
+      paths.map(({ d }, road) =>
+        svg(own.includes(road) ? "path.road.taken" : "path.road", { d, "stroke-width": thickness(road) }),
+      ),
       paths.map(arrow),
       junctions.map(junction),
       roads.map((road, index) => sign(signText(road, cars?.[index]), signs[index])),
@@ -80,8 +96,13 @@ export function congestion(screen) {
         paths.map(({ d }) => svg("path", { d })),
         route.map((road) => svg("path.taken", { d: paths[road].d })),
       );
-    const buttons = routes[role].map((route, action) => h("button.choice", sketch(route), screen.actions[action].label));
-    return { element: h("div.choices.routes", { "--across": buttons.length === 3 ? 3 : 2 }, buttons), buttons };
+    const buttons = routes[role].map((route, action) =>
+      h("button.choice", sketch(route), screen.actions[action].label),
+    );
+    return {
+      element: h("div.choices.routes", { "--across": buttons.length === 3 ? 3 : 2 }, buttons),
+      buttons,
+    };
   }
 
   function result(round) {

@@ -10,7 +10,10 @@ function layOut(positions, names) {
   const room = [Math.min(84, Math.max(56, 7 * Math.max(...names.map((name) => name.length)))), 88];
   const [right, top] = [0, 1].map((axis) => Math.max(...positions.map((position) => position[axis])));
   const [across, tall] = [WIDTH - 2 * SIDE, Math.min(TALL, top * WIDTH)];
-  const plain = positions.map(([x, y]) => [right ? (across * x) / right : across / 2, top && tall * (1 - y / top)]);
+  const plain = positions.map(([x, y]) => [
+    right ? (across * x) / right : across / 2,
+    top && tall * (1 - y / top),
+  ]);
   const needs = plain.flatMap(([x, y], place) =>
     plain.slice(place + 1).map(([u, v]) => Math.min(room[0] / Math.abs(x - u), room[1] / Math.abs(y - v))),
   );
@@ -21,7 +24,10 @@ function layOut(positions, names) {
 
 export function hotelling(screen) {
   const { people, roads } = screen.board;
-  const { width, height, zoom, spots } = layOut(screen.board.positions, screen.actions.map(({ label }) => label));
+  const { width, height, zoom, spots } = layOut(
+    screen.board.positions,
+    screen.actions.map(({ label }) => label),
+  );
   const name = (place) => screen.actions[place].label;
   const evenRoads = roads.every((road) => road.length === roads[0].length);
 
@@ -49,7 +55,11 @@ export function hotelling(screen) {
         h("span.name", name(place)),
       ),
     );
-    const streets = svg("svg", { viewBox: `0 0 ${width} ${height}`, "aria-hidden": "true" }, roads.map(street));
+    const streets = svg(
+      "svg",
+      { viewBox: `0 0 ${width} ${height}`, "aria-hidden": "true" },
+      roads.map(street),
+    );
     const map = h("div.town", { "--least": `${zoom > 1 ? width : 0}px` }, streets, places);
     return { element: zoom > 1 ? scroller("Map", map) : map, places, stands };
   }
@@ -74,7 +84,9 @@ export function hotelling(screen) {
   function rivals({ others }) {
     const taken = [...new Set(others)].sort((a, b) => a - b);
     const times = (place) => others.filter((other) => other === place).length;
-    return others && taken.map((place) => name(place) + (times(place) > 1 ? ` ×${times(place)}` : "")).join(", ");
+    return (
+      others && taken.map((place) => name(place) + (times(place) > 1 ? ` ×${times(place)}` : "")).join(", ")
+    );
   }
 
   return {

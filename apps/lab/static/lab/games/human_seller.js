@@ -15,7 +15,8 @@ function buyer(screen) {
     const picture = priceLine(highest, bid, ["Your bid", bid], chance && ["Seller's value", chance[0]]);
     const told = (headline, caption, words) => ({ headline, picture, caption, words });
     if (!others) return told("No sale", `The seller wanted more than your bid of ${bid}.`);
-    const wanted = others[0] > highest ? "The seller refused every bid." : `The seller's lowest price was ${others[0]}.`;
+    const wanted =
+      others[0] > highest ? "The seller refused every bid." : `The seller's lowest price was ${others[0]}.`;
     if (bid < others[0]) return told("No sale", wanted, `The value was ${number(chance[0])}.`);
     return told("You bought it", `${wanted} ${purchase(chance[0], premium, bid)}`);
   }
@@ -48,9 +49,15 @@ function seller(screen) {
 
   function result({ action: ask, chance, others }) {
     const bid = others?.[0];
-    const picture = priceLine(highest, bid ?? 0, others && ["Buyer's bid", bid], ask <= highest && ["Your lowest price", ask]);
+    const picture = priceLine(
+      highest,
+      bid ?? 0,
+      others && ["Buyer's bid", bid],
+      ask <= highest && ["Your lowest price", ask],
+    );
     const told = (headline, caption) => ({ headline, picture, caption });
-    if (others && bid >= ask) return told("You sold it", `You got ${bid} for an item worth ${number(chance[0])} to you.`);
+    if (others && bid >= ask)
+      return told("You sold it", `You got ${bid} for an item worth ${number(chance[0])} to you.`);
     const offer = others ? `The buyer bid ${bid}` : "The bid isn't shown";
     return told("No sale", `${offer}, and you kept the item.`);
   }

@@ -6,7 +6,8 @@ import { buttonGrid, facts } from "./parts.js";
 /** `above` and `below` are [label, price] or null. The prices under the bid are shaded. */
 export function priceLine(highest, bid, above, below) {
   const at = (price) => `${(100 * price) / highest}%`;
-  const pin = (kind, mark) => mark && h(`span.pin.${kind}`, { "--at": at(mark[1]) }, h("b", `${mark[0]} ${number(mark[1])}`));
+  const pin = (kind, mark) =>
+    mark && h(`span.pin.${kind}`, { "--at": at(mark[1]) }, h("b", `${mark[0]} ${number(mark[1])}`));
   return h(
     "div.price-line",
     h("small", 0),
@@ -28,7 +29,8 @@ export function lemons(screen) {
     const picture = priceLine(highest, bid, ["Your bid", bid], chance && ["Seller's value", value]);
     const told = (headline, caption) => ({ headline, picture, caption });
     if (!chance) return told("No sale", `The seller's value was at least your bid of ${bid}.`);
-    if (value >= bid) return told("No sale", `Your bid of ${bid} wasn't above the value of ${number(value)}.`);
+    if (value >= bid)
+      return told("No sale", `Your bid of ${bid} wasn't above the value of ${number(value)}.`);
     return told("You bought it", purchase(value, premium, bid));
   }
 
@@ -38,11 +40,20 @@ export function lemons(screen) {
     const headline = `You bid ${bid}`;
     if (screen.board.display === "records") {
       const record = (value) =>
-        h(value < bid ? "div.bought" : "div", h("span", tenths(value)), h("b", value < bid ? signed(profit(bid, value)) : "0"));
+        h(
+          value < bid ? "div.bought" : "div",
+          h("span", tenths(value)),
+          h("b", value < bid ? signed(profit(bid, value)) : "0"),
+        );
       return {
         headline,
-        words: chance.map((value) => `Value ${number(value)}, profit ${number(profit(bid, value))}.`).join(" "),
-        picture: [h("div.sellers", chance.map(record)), h("p.aside", `Values and profits. Points are the total ÷ ${sellers}.`)],
+        words: chance
+          .map((value) => `Value ${number(value)}, profit ${number(profit(bid, value))}.`)
+          .join(" "),
+        picture: [
+          h("div.sellers", chance.map(record)),
+          h("p.aside", `Values and profits. Points are the total ÷ ${sellers}.`),
+        ],
       };
     }
     const bought = chance.filter((value) => value < bid);
@@ -54,13 +65,19 @@ export function lemons(screen) {
         `The values were ${chance.map(number).join(", ")}. You bought ${count(bought.length, "item")}. ` +
         `Their average value: ${average}. Total profit: ${total}.`,
       picture: [
-        h("div.sellers", chance.map((value) => h("div", h("span", tenths(value))))),
+        h(
+          "div.sellers",
+          chance.map((value) => h("div", h("span", tenths(value)))),
+        ),
         facts(["Items bought", bought.length], ["Their average value", average], ["Total profit", total]),
       ],
     };
   }
 
-  const valueColumn = [sellers === 1 ? "Seller's value" : "Sellers' values", (round) => round.chance?.map(tenths).join(", ")];
+  const valueColumn = [
+    sellers === 1 ? "Seller's value" : "Sellers' values",
+    (round) => round.chance?.map(tenths).join(", "),
+  ];
   const boughtColumn = [
     "Bought",
     ({ action, chance }) => (action == null ? "" : chance && chance[0] < action ? "Yes" : "No"),

@@ -8,7 +8,8 @@ const EMBLEMS = { rock_paper_scissors: "cycle", stag_hunt: "forest", battle: "ti
 const BEATS = { rock: "scissors", paper: "rock", scissors: "paper" };
 
 const HEADLINES = {
-  rock_paper_scissors: (own, other) => (own === other ? "A tie" : BEATS[own.icon] === other.icon ? "You win" : "You lose"),
+  rock_paper_scissors: (own, other) =>
+    own === other ? "A tie" : BEATS[own.icon] === other.icon ? "You win" : "You lose",
   stag_hunt(own, other) {
     if (own.icon === "hare") return own === other ? "You each caught a hare" : "You caught a hare";
     return own === other ? "You caught the stag" : "The stag got away";
@@ -43,7 +44,11 @@ export function matrix(screen) {
     }
     // The stories are told only where both players have the same actions.
     const headline = HEADLINES[screen.theme]?.(own, screen.actions[round.others[0]]);
-    return { headline: headline ?? `You got ${number(ownCell)}, they got ${number(theirCell)}`, words: choices, picture };
+    return {
+      headline: headline ?? `You got ${number(ownCell)}, they got ${number(theirCell)}`,
+      words: choices,
+      picture,
+    };
   }
 
   return {
@@ -54,6 +59,10 @@ export function matrix(screen) {
     columns: screen.feedback === "own" ? [] : [["They", (round) => theirAction(round)?.label]],
     cell: (round) => round.others && [round.action, round.others[0]],
     picture: () =>
-      screen.actions[0].icon && h("div.cast", screen.actions.map((action) => icon(action.icon))),
+      screen.actions[0].icon &&
+      h(
+        "div.cast",
+        screen.actions.map((action) => icon(action.icon)),
+      ),
   };
 }

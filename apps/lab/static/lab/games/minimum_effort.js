@@ -27,12 +27,15 @@ export function minimumEffort(screen) {
 
   function result(round) {
     const own = round.action + 1;
-    if (!round.others) return { headline: `Your effort was ${own}`, caption: "The others' efforts aren't shown." };
-    const others = round.others.length <= 15 ? ` The others chose ${round.others.map((a) => a + 1).join(", ")}.` : "";
+    if (!round.others)
+      return { headline: `Your effort was ${own}`, caption: "The others' efforts aren't shown." };
+    const others =
+      round.others.length <= 15 ? ` The others chose ${round.others.map((a) => a + 1).join(", ")}.` : "";
     return {
       headline: `The lowest effort was ${lowest(round)}`,
       words: `You chose ${own}.${others}`,
-      picture: levels <= 12 ? chart(round) : facts(["Your effort", own], ["Lowest in the group", lowest(round)]),
+      picture:
+        levels <= 12 ? chart(round) : facts(["Your effort", own], ["Lowest in the group", lowest(round)]),
     };
   }
 

@@ -27,18 +27,24 @@ function curve(road, roads, spots, zoom) {
   const offset = 2 * BOW * Math.sqrt(zoom) * lane;
   const [from, to] = [spots[road.start], spots[road.end]];
   const control = [(ax + bx) / 2 - offset * uy, (ay + by) / 2 + offset * ux];
-  const at = (t) => from.map((start, i) => (1 - t) ** 2 * start + 2 * t * (1 - t) * control[i] + t ** 2 * to[i]);
+  const at = (t) =>
+    from.map((start, i) => (1 - t) ** 2 * start + 2 * t * (1 - t) * control[i] + t ** 2 * to[i]);
   return { d: `M${from}Q${control} ${to}`, at, length };
 }
 
 function attempt(positions, roads, junctionSizes, signSizes, zoom) {
   const [right, top] = [0, 1].map((axis) => Math.max(...positions.map((position) => position[axis])));
   const tall = Math.min(roads.length > 5 ? TALL_IF_BUSY : TALL, top * 300);
-  const spots = positions.map(([x, y]) => [right && (zoom * ACROSS * x) / right, top && (-zoom * tall * y) / top]);
+  const spots = positions.map(([x, y]) => [
+    right && (zoom * ACROSS * x) / right,
+    top && (-zoom * tall * y) / top,
+  ]);
   const paths = roads.map((road) => curve(road, roads, spots, zoom));
   const junctions = spots.map((spot, place) => box(spot, junctionSizes[place]));
   const taken = [...junctions];
-  let isClear = junctions.every((one, place) => !junctions.slice(place + 1).some((other) => overlap(one, other)));
+  let isClear = junctions.every(
+    (one, place) => !junctions.slice(place + 1).some((other) => overlap(one, other)),
+  );
   const signs = paths.map(({ at }, road) => {
     const options = ALONG.map((t) => box(at(t), signSizes[road]));
     const free = options.find((option) => !taken.some((other) => overlap(option, other)));

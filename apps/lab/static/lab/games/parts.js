@@ -14,9 +14,15 @@ export function buttonGrid(actions, spoken = null, most = mostAcross(actions)) {
   const buttons = actions.map(({ label, icon: name }) =>
     h("button.choice", { "aria-label": spoken && `${spoken} ${label}` }, name && icon(name), label),
   );
-  return { element: h(across > 3 ? "div.choices.keypad" : "div.choices", { "--across": across }, buttons), buttons };
+  return {
+    element: h(across > 3 ? "div.choices.keypad" : "div.choices", { "--across": across }, buttons),
+    buttons,
+  };
 }
 
 /** A row of labelled figures. */
 export const facts = (...pairs) =>
-  h("div.facts", pairs.map(([name, value]) => h("div", h("b", value), h("span", name))));
+  h(
+    "div.facts",
+    pairs.map(([name, value]) => h("div", h("b", value), h("span", name))),
+  );

@@ -33,7 +33,10 @@ export function controls(data, draw) {
     start.hidden = !canStart && (stage !== "lobby" || startsItself);
     start.disabled = !canStart;
     const who = count(waiting, "person", "people");
-    setText(start, !canStart ? "Start" : stage === "lobby" ? `Start with ${who}` : `Start another game for ${who}`);
+    setText(
+      start,
+      !canStart ? "Start" : stage === "lobby" ? `Start with ${who}` : `Start another game for ${who}`,
+    );
     pause.hidden = stage !== "playing" && !paused;
     pause.classList.toggle("primary", paused);
     setText(pause, paused ? "Resume" : "Pause");

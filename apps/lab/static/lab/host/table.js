@@ -13,13 +13,17 @@ export function liveTable(section, key, columns, rowClass = () => "") {
   section.querySelector(".scroller").append(h("table.listing", h("thead", h("tr", heads)), body));
 
   function addRow(item) {
-    const cells = columns.map(({ make }, index) => h(index ? "td" : "th", { scope: !index && "row" }, make?.(item)));
+    const cells = columns.map(({ make }, index) =>
+      h(index ? "td" : "th", { scope: !index && "row" }, make?.(item)),
+    );
     rows.set(item[key], body.appendChild(h("tr", cells)));
   }
 
   return (items) => {
     section.hidden = !items.length;
-    const unused = columns.map(({ optional, text }) => Boolean(optional) && items.every((item) => !text(item)));
+    const unused = columns.map(
+      ({ optional, text }) => Boolean(optional) && items.every((item) => !text(item)),
+    );
     heads.forEach((head, index) => head.toggleAttribute("hidden", unused[index]));
     for (const item of items) {
       if (!rows.has(item[key])) addRow(item);

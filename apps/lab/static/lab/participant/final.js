@@ -7,14 +7,26 @@ import { resultCard } from "./result.js";
 
 const ENDINGS = {
   completed: ["Thank you for playing", "The game is over."],
-  partner_left: ["Your game has ended early", "Another player left. That isn't your fault, and your points stand."],
+  partner_left: [
+    "Your game has ended early",
+    "Another player left. That isn't your fault, and your points stand.",
+  ],
   dropped_out: ["Your game has ended", "You were away for too long, so the game went on without you."],
   removed: ["You have left the game", "The host took you out of this session."],
-  unmatched: ["Thank you for waiting", "We couldn't find a group for you this time, so there is no game to play."],
-  left_lobby: ["You have left the study", "Your page was closed when the wait ran out, so you weren't matched."],
+  unmatched: [
+    "Thank you for waiting",
+    "We couldn't find a group for you this time, so there is no game to play.",
+  ],
+  left_lobby: [
+    "You have left the study",
+    "Your page was closed when the wait ran out, so you weren't matched.",
+  ],
   late: ["The game has already started", "Sorry, there is no free seat. Thank you for coming."],
   no_consent: ["You are not taking part", "You didn't agree to take part. Thank you for your time."],
-  failed_quiz: ["You can't take part this time", "You have used all your tries at the questions. Thank you for your time."],
+  failed_quiz: [
+    "You can't take part this time",
+    "You have used all your tries at the questions. Thank you for your time.",
+  ],
 };
 
 const line = (name, value, kind = "div") => h(kind, h("dt", name), h("dd", value));
@@ -34,7 +46,9 @@ function earnings(payment) {
       payment.show_up_fee && line("For taking part", payment.show_up_fee),
       line("Total", payment.total, "div.total"),
     ),
-    drawn && payment.paid_turns.length > 0 && h("p.aside", "The rounds that were drawn are marked in the table below."),
+    drawn &&
+      payment.paid_turns.length > 0 &&
+      h("p.aside", "The rounds that were drawn are marked in the table below."),
   );
 }
 
@@ -54,7 +68,9 @@ export function finalPage({ screen, game, history }, view) {
   const { outcome, payment, hindsight, continues } = view.ending;
   const [heading, message] = ENDINGS[outcome];
   const played = game && history.length > 0;
-  const [past, last] = played ? [historyTable(screen, game, payment?.paid_turns), resultCard(screen, game)] : [];
+  const [past, last] = played
+    ? [historyTable(screen, game, payment?.paid_turns), resultCard(screen, game)]
+    : [];
   past?.update(history);
   announce(`${last?.show(history[history.length - 1]) ?? ""} ${message}`);
   const score = played && view.points + screen.endowment;

@@ -33,7 +33,10 @@ function bars(screen, { earned, fixed }) {
         h("dt", name),
         h(
           "dd",
-          h("span.track", h("i", { "--from": share(Math.min(0, total) - low), "--length": share(Math.abs(total)) })),
+          h(
+            "span.track",
+            h("i", { "--from": share(Math.min(0, total) - low), "--length": share(Math.abs(total)) }),
+          ),
           h("span", number(Math.round(100 * total) / 100)),
         ),
       ),
@@ -53,7 +56,11 @@ function timeline(screen, rounds) {
   const dots = rounds.flatMap(({ action }, index) => (action == null ? [] : [[x(index), y(action)]]));
   return svg(
     "svg.timeline",
-    { viewBox: `0 0 ${width} ${plot + 40}`, role: "img", "aria-label": "Your choice in each round, as in the table below" },
+    {
+      viewBox: `0 0 ${width} ${plot + 40}`,
+      role: "img",
+      "aria-label": "Your choice in each round, as in the table below",
+    },
     labels.map(
       (label, action) =>
         action % every === 0 && [

@@ -1,4 +1,4 @@
-// Past rounds, newest first. Rows are only ever added, so round 300 costs what round 1 did.
+// Past rounds, newest first. Rows are only ever added, so the table keeps its scroll position.
 
 import { h, number, scroller } from "../dom.js";
 
@@ -15,12 +15,18 @@ function shortName(screen, { practice, block, round }) {
 export function historyTable(screen, game, paidTurns = null) {
   const paid = new Set(paidTurns);
   const columns = [
-    [game.ownColumn ?? "You", (result) => (result.action == null ? "Missed" : screen.actions[result.action].label)],
+    [
+      game.ownColumn ?? "You",
+      (result) => (result.action == null ? "Missed" : screen.actions[result.action].label),
+    ],
     ...game.columns,
     ["Points", (result) => number(result.payoff)],
   ];
   const body = h("tbody");
-  const head = h("tr", ["Round", ...columns.map(([name]) => name)].map((name) => h("th", { scope: "col" }, name)));
+  const head = h(
+    "tr",
+    ["Round", ...columns.map(([name]) => name)].map((name) => h("th", { scope: "col" }, name)),
+  );
   const element = h(
     "section.card",
     { hidden: true },
@@ -31,8 +37,19 @@ export function historyTable(screen, game, paidTurns = null) {
 
   function update(history) {
     for (const result of history.slice(drawn)) {
-      const name = h("th", { scope: "row" }, shortName(screen, result), paid.has(result.turn) && h("b.tag", "paid"));
-      body.prepend(h("tr", name, columns.map(([, text]) => h("td", text(result) ?? "?"))));
+      const name = h(
+        "th",
+        { scope: "row" },
+        shortName(screen, result),
+        paid.has(result.turn) && h("b.tag", "paid"),
+      );
+      body.prepend(
+        h(
+          "tr",
+          name,
+          columns.map(([, text]) => h("td", text(result) ?? "?")),
+        ),
+      );
     }
     drawn = history.length;
     element.hidden = !drawn;

@@ -12,7 +12,10 @@ export function consentPage({ send }, view) {
   const element = h(
     "div.column",
     h("h1", "Before you take part"),
-    h("section.card", view.consent.split(/\n\s*\n/).map((paragraph) => h("p.typed", paragraph))),
+    h(
+      "section.card",
+      view.consent.split(/\n\s*\n/).map((paragraph) => h("p.typed", paragraph)),
+    ),
     problem,
     h("button.button.primary", { onclick: answer(true) }, "I agree to take part"),
     h("button.button", { onclick: answer(false) }, "I don't agree"),
@@ -27,7 +30,10 @@ function questionField(question, index) {
     "fieldset.question",
     { "aria-describedby": hint.id },
     h("legend", `${index + 1}. ${question.prompt}`),
-    h("div.options", question.options.map((option, value) => h("label", inputs[value], option))),
+    h(
+      "div.options",
+      question.options.map((option, value) => h("label", inputs[value], option)),
+    ),
     hint,
   );
   return {
@@ -65,7 +71,8 @@ export function instructionsPage({ screen, game, quiz, send }) {
     fields.forEach((field, index) => {
       field.flag(state.wrong.includes(index) ? `Not quite. ${state.why[state.wrong.indexOf(index)]}` : "");
     });
-    const left = state.attempts_left == null ? "" : ` You have ${count(state.attempts_left, "try", "tries")} left.`;
+    const left =
+      state.attempts_left == null ? "" : ` You have ${count(state.attempts_left, "try", "tries")} left.`;
     setText(problem, `${count(state.wrong.length, "answer is", "answers are")} wrong.${left}`);
     if (submitted) fields[state.wrong[0]].focus();
     submitted = false;
@@ -79,7 +86,11 @@ export function instructionsPage({ screen, game, quiz, send }) {
       "form.column",
       { onsubmit: submit },
       fields.length > 0 &&
-        h("section.card", h("h2", "Check your understanding"), fields.map((field) => field.element)),
+        h(
+          "section.card",
+          h("h2", "Check your understanding"),
+          fields.map((field) => field.element),
+        ),
       problem,
       h("button.button.primary", fields.length ? "Check my answers" : "I'm ready"),
     ),

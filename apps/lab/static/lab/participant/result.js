@@ -7,7 +7,11 @@ export function resultCard(screen, game) {
   const element = h(
     game.compact ? "section.card.result.compact" : "section.card.result",
     { "aria-label": "Last round" },
-    h("div.placeholder", !game.backdrop && icon(game.emblem), h("p", "Each round's result will appear here.")),
+    h(
+      "div.placeholder",
+      !game.backdrop && icon(game.emblem),
+      h("p", "Each round's result will appear here."),
+    ),
     game.backdrop?.(),
   );
 
@@ -35,7 +39,11 @@ export function resultCard(screen, game) {
       h(
         "div.verdict",
         h("div", h("h2", roundName(screen, result)), h("p.headline", told.headline)),
-        h(`p.payoff.${sign}`, h("b", signed(result.payoff)), ` ${Math.abs(result.payoff) === 1 ? "point" : "points"}`),
+        h(
+          `p.payoff.${sign}`,
+          h("b", signed(result.payoff)),
+          ` ${Math.abs(result.payoff) === 1 ? "point" : "points"}`,
+        ),
       ),
       told.picture && h("div.picture", { "aria-hidden": "true" }, told.picture),
       told.words && h("p.unseen", told.words),
@@ -47,7 +55,8 @@ export function resultCard(screen, game) {
   }
 
   function missedRound({ stand_in }) {
-    const move = stand_in == null ? "" : ` The computer played ${screen.actions[stand_in].label} in your place.`;
+    const move =
+      stand_in == null ? "" : ` The computer played ${screen.actions[stand_in].label} in your place.`;
     const picture = game.backdrop?.() ?? (!game.compact && h("div.placeholder", icon("clock")));
     return { headline: "No choice in time", picture, caption: `You missed this round.${move}` };
   }

@@ -23,7 +23,10 @@ export function roundPage({ screen, game, history, send }) {
   const covered = h(
     "section.card.warning",
     h("h2", "Are you still there?"),
-    h("p", "You missed some rounds, so the game no longer waits for your choice. You can take your seat back."),
+    h(
+      "p",
+      "You missed some rounds, so the game no longer waits for your choice. You can take your seat back.",
+    ),
     comeBack,
   );
   let view = null;
@@ -59,7 +62,7 @@ export function roundPage({ screen, game, history, send }) {
       button.setAttribute("aria-disabled", !canChoose());
       button.setAttribute("aria-pressed", action === chosen());
     });
-    setText(status, statusText());
+    setText(status, statusText() || "Your turn. A choice can't be changed.");
     status.classList.toggle("paused", view.paused);
   }
 
@@ -136,7 +139,11 @@ export function roundPage({ screen, game, history, send }) {
       result.element,
       h(
         "section.choosing",
-        h("div.heading", h("h2", { id: "prompt" }, screen.prompt), screen.role && h("span.tag", `You: ${screen.role}`)),
+        h(
+          "div.heading",
+          h("h2", { id: "prompt" }, screen.prompt),
+          screen.role && h("span.tag", `You: ${screen.role}`),
+        ),
         h("div", { role: "group", "aria-labelledby": "prompt", onkeydown, onfocusin }, board.element),
         status,
       ),
@@ -160,6 +167,7 @@ export function roundPage({ screen, game, history, send }) {
 function stageNote(screen, turn) {
   if (turn.practice) return "Practice: these points don't count.";
   if (turn.round > 1) return "";
-  if (turn.block > 1) return screen.new_partners ? "A new part begins, with new players." : "A new part begins.";
+  if (turn.block > 1)
+    return screen.new_partners ? "A new part begins, with new players." : "A new part begins.";
   return turn.turn > 0 ? "Practice is over. Points count from now on." : "";
 }

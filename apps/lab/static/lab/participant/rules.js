@@ -5,7 +5,10 @@ import { h, number, scroller } from "../dom.js";
 export const ruleParagraphs = (screen) => screen.rules.map((rule) => h("p", rule));
 
 export const termList = (screen) =>
-  h("dl.terms", screen.terms.map(({ topic, text }) => h("div", h("dt", topic), h("dd", text))));
+  h(
+    "dl.terms",
+    screen.terms.map(({ topic, text }) => h("div", h("dt", topic), h("dd", text))),
+  );
 
 function cell(value) {
   if (value == null) return h("td.impossible", h("span.unseen", "not possible"));
@@ -32,9 +35,15 @@ export function payoffTable({ table }) {
         h("th.corner", { rowspan: 2, scope: "col" }, table.row_title),
         h("th.across", { colspan: table.columns.length, scope: "colgroup" }, table.column_title),
       ),
-      h("tr", table.columns.map((name) => h("th", { scope: "col" }, name))),
+      h(
+        "tr",
+        table.columns.map((name) => h("th", { scope: "col" }, name)),
+      ),
     ),
-    h("tbody", table.rows.map((name, row) => h("tr", h("th", { scope: "row" }, name), cells[row]))),
+    h(
+      "tbody",
+      table.rows.map((name, row) => h("tr", h("th", { scope: "row" }, name), cells[row])),
+    ),
   );
   const key =
     Array.isArray(table.cells[0][0]) &&
