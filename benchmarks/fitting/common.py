@@ -1,0 +1,80 @@
+"""What the fitting benchmarks share: the simulated study, its arrays, and a clock."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from typing import NamedTuple
+
+import numpy as np
+
+import analysis
+
+GAME = "rock_paper_scissors"
+ACTIONS = ["rock", "paper", "scissors"]
+PAYOFFS = np.array([[1.0, 0, 2], [2, 1, 0], [0, 2, 1]])
+TRUTH = {"sensitivity": 1.0, "retention": 0.8, "imagination": 0.6, "cumulation": 0.5}
+COHORT = 6
+
+
+def study(seed, players=20 * COHORT, rounds=60, spread=1.0, cohort_size=COHORT):
+    """EWA players in random pairs, whose log λ is normal with this spread."""
+    values = ",".join(f"{name}={value}" for name, value in TRUTH.items())
+    model = "ewa:" + values.replace(",", f"~{spread},", 1)
+    return analysis.simulate(
+        GAME, model, players, rounds, seed, matching="strangers", cohort_size=cohort_size
+    )
+
+
+def arrays(choices):
+    """The choices [subjects, rounds] and each action's payoff [subjects, rounds, 3], in a fit's order."""
+    table = choices.table
+    shape = (table["subject"].nunique(), -1)
+    own, other = (np.array([ACTIONS.index(name) for name in table[key]]) for key in ("action", "others"))
+    return own.reshape(shape), PAYOFFS.T[other.reshape(shape)]
+
+
+class Timed(NamedTuple):
+    result: object
+    wall: float
+    cpu: float
+
+
+def timed(function, repeats=1):
+    """The run of median wall time."""
+    runs = []
+    for _ in range(repeats):
+        wall, cpu = time.perf_counter(), time.process_time()
+        result = function()
+        runs.append(Timed(result, time.perf_counter() - wall, time.process_time() - cpu))
+    return sorted(runs, key=lambda run: run.wall)[len(runs) // 2]
+
+
+def in_new_process(script, *arguments, **environment):
+    """The JSON that the script prints."""
+    command = [sys.executable, script, *map(str, arguments)]
+    done = subprocess.run(command, env=os.environ | environment, stdout=subprocess.PIPE, check=True)
+    return json.loads(done.stdout)
+
+
+def first_fits(level, players, rounds, intervals):
+    """Wall and CPU seconds of a process's first fit: with nothing compiled, and then from the disk cache."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = os.path.join(folder, "choices.csv")
+        study(0, players, rounds, cohort_size=COHORT if players % COHORT == 0 else 4).save(path)
+        return [in_new_process(__file__, path, level, intervals, NUMBA_CACHE_DIR=folder) for _ in range(2)]
+
+
+def row(label, wall, cpu, *rest):
+    print(f"{label:<52}{wall:10.3f}{cpu:10.3f}", *rest, sep="  ", flush=True)
+
+
+def verdict(met):
+    return "met" if met else "NOT MET"
+
+
+if __name__ == "__main__":
+    path, level, intervals = sys.argv[1:]
+    print(json.dumps(timed(lambda: analysis.fit(path, None, "ewa", level, intervals=intervals))[1:]))
