@@ -68,9 +68,9 @@ def simulation(options: argparse.Namespace) -> None:
         print(
             f"{name:40} {pairs:6,} pairs {rates[name]:12,.0f} choices a CPU-second; row plays A {share:.2f}"
         )
-    rival = max(rates["Nashpy"], rates["QuantEcon"])
     for name in list(runs)[:3]:
-        print(f"{name}: {rates[name] / rival:.0f} times the faster of the two")
+        ratios = (f"{rates[name] / rates[rival]:.0f} times {rival}" for rival in ("Nashpy", "QuantEcon"))
+        print(f"{name}: {', '.join(ratios)}")
 
 
 def confusion(options: argparse.Namespace) -> None:

@@ -92,6 +92,7 @@ def _parameter(result: Recovery, row: dict) -> Exhibit:
     # A few wild estimates shouldn't flatten the rest.
     limited = ~drawn["status"].str.startswith(UNLIMITED).to_numpy(bool)
     inner = np.append(np.quantile(values[limited], [0.1, 0.9]) if limited.any() else [], truth)
+    inner = np.append(inner, [end for end in (np.median(low), np.median(high)) if np.isfinite(end)])
     margin = max(float(np.ptp(inner)), 0.02 * abs(truth), 1e-6)
     seen = np.concatenate([values, low, high, [truth]])
     bottom, top = max(inner.min() - margin, np.nanmin(seen)), min(inner.max() + margin, np.nanmax(seen))

@@ -106,6 +106,12 @@ def test_a_fixed_parameter_is_held_and_not_reported():
     assert found.study.truths[0].simulated.values["recency"] == 0.9
 
 
+def test_a_mixtures_weights_are_compared_as_shares():
+    found = recover("stag_hunt", "fixed_mix:stag=3,hare=1", 40, 30, datasets=5, **QUICK)
+    assert found.parameters["truth"].tolist() == [0.75, 0.25]
+    assert found.parameters["bias"].abs().max() < 0.02
+
+
 def test_a_model_from_a_file_runs_in_workers(tmp_path):
     (tmp_path / "mine.py").write_text(OWN_MODEL)
     found = recover(

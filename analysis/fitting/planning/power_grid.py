@@ -109,13 +109,16 @@ class Power(Result):
             found = share_text(rate, share_error(rate, self.studies * len(grid)))
             return f"There is no true effect, and one is wrongly found in {found} of studies."
         if not (cheapest := self.cheapest):
-            nearest = self._first(grid["power"] == grid["power"].max())
+            nearest = grid[grid["power"] == grid["power"].max()].to_dict("records")[-1]
             return f"No design here reaches {target}. The nearest is {self._words(nearest)}. Try larger ones."
         words = f"The cheapest design that reaches {target} is {self._words(cheapest)}."
         sure = self._first(grid["power"] - 2 * grid["power_error"] >= self.goal.target)
         if sure != cheapest:
             safer = f"or take {self._words(sure)}" if sure else "or try larger designs"
             words += f" That is within Monte Carlo error of the target: simulate more studies, {safer}."
+        near = self._first(grid["power"] + 2 * grid["power_error"] >= self.goal.target)
+        if near != cheapest:
+            words += f" More studies may show that {self._words(near)} is enough."
         return words
 
     def _words(self, row: Any) -> str:
@@ -132,7 +135,7 @@ class Power(Result):
         return "rounds played" if self.goal.pay is None else "cost"
 
     def _cost(self, cost: float) -> str:
-        return f"{cost:,.2f}".removesuffix(".00")
+        return f"{cost:,.{2 if (self.grid['cost'] % 1).any() else 0}f}"
 
     def table(self) -> pd.DataFrame:
         """Ready to print."""
@@ -141,7 +144,8 @@ class Power(Result):
         table[self.cost_name] = grid["cost"].map(self._cost)
         table["power"] = list(map(share_text, grid["power"], grid["power_error"]))
         if self.effect:
-            return table.rename(columns={"cohorts": "cohorts a treatment"})
+            unit = "subjects" if self.study.design().cohort_size == 1 else "cohorts"
+            return table.rename(columns={"cohorts": f"{unit} a treatment", "subjects": "subjects in all"})
         table["clearly ahead"] = [
             share_text(share, share_error(share, self.studies)) for share in grid["clearly"]
         ]

@@ -20,6 +20,7 @@ from analysis.fitting.sample import FEWEST_CLUSTERS
 from analysis.games import FEEDBACKS
 from analysis.games import spec as keys
 from analysis.games.catalogue import GameSource
+from analysis.models.binding import Binding
 from analysis.simulation.design import Design
 from analysis.simulation.sessions import play_sessions
 from analysis.simulation.simulate import as_play, simulate
@@ -131,6 +132,8 @@ def _effect(
             "An effect is one parameter of one model, as in --model recency --effect recency=0.6."
         )
     ((name, value),), parameters = values.items(), truths[0].parameters(design.game)
+    if Binding(truths[0].fitted, design.game).table is not None:
+        raise InputError(f"{truths[0].name} is fitted by counting, and has no test. Choose a learning model.")
     if name not in parameters:
         raise InputError(unknown(f"free parameter of {truths[0].name},", name, parameters))
     treated = replace(design, feedback=feedback or design.feedback)

@@ -101,7 +101,11 @@ class Recovery(Result):
 
     @property
     def verdict(self) -> str:
-        return " ".join(filter(None, [self.models_verdict, *map(self.parameters_verdict, self.models)]))
+        return " ".join(self._verdicts())
+
+    def _verdicts(self) -> list[str]:
+        lines = [self.models_verdict, *map(self.parameters_verdict, self.models)]
+        return list(filter(None, lines)) or ["There is no parameter to estimate and no rival to compare."]
 
     @property
     def models(self) -> list[str]:
@@ -123,7 +127,7 @@ class Recovery(Result):
         if weak:
             return f"This design doesn't reliably tell the models apart: {'; '.join(weak)}."
         least = min(right.values())
-        return f"This design tells the models apart: each is picked for {least:.0%} or more of its data sets."
+        return f"This design tells the models apart: the hardest is picked {least:.0%} of the time."
 
     def parameters_verdict(self, model: str) -> str:
         if self.parameters.empty:
@@ -171,11 +175,10 @@ class Recovery(Result):
         legend = (
             "± is the Monte Carlo error. Coverage is of 95% intervals. The typical miss is the median error."
         )
-        verdicts = filter(None, [self.models_verdict, *map(self.parameters_verdict, self.models)])
         return [
             *sections,
             Section("Notes", None, [legend, *self.notes]),
-            Section("Verdict", None, list(verdicts)),
+            Section("Verdict", None, self._verdicts()),
         ]
 
     def to_dict(self) -> dict[str, Any]:

@@ -9,6 +9,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from analysis.data import Choices, load
 from analysis.errors import InputError, listing, unknown
 from analysis.files import as_text, read_bytes
 from analysis.fitting.estimates import FIXED, FLAT, UNLIMITED
@@ -18,6 +21,7 @@ from analysis.games import Game
 from analysis.games import spec as keys
 from analysis.models import MODELS, Model, ModelSource, ModelSpec, Parameter, parse_model
 from analysis.models.binding import Binding
+from analysis.models.rules.static import EQUILIBRIUM
 
 Settings = Mapping[str, float] | Sequence[str] | str
 
@@ -79,17 +83,26 @@ def stated(model: ModelSource, game: Game, spread: float, fix: Mapping[str, floa
     fixed = {name: offered[name].check(value) for name, value in fix.items() if name in offered}
     values = {
         name: value
-        for name, value in zip(binding.names, binding.values.tolist(), strict=True)
+        for name, value in zip(binding.names, _as_estimated(binding), strict=True)
         if name in offered and name not in fixed
     }
     varied = [
         name
         for name, value in values.items()
-        if offered[name].lower < value < offered[name].upper and binding.table is None
+        if offered[name].lower < value < offered[name].upper and binding.table is None and name != EQUILIBRIUM
     ]
     spreads = {name: spec.spreads.get(name, spread) for name in varied}
     source, edition = _portable(model, spec)
     return Truth(source, spec.extensions, values, {k: v for k, v in spreads.items() if v}, fixed, edition)
+
+
+def _as_estimated(binding: Binding) -> list[float]:
+    """A table of mixtures is given as weights, and estimated as shares."""
+    values = binding.values.copy()
+    if binding.table is not None:
+        weights, mixture = values[-len(binding.table.mixture) :], binding.table.mixture
+        weights /= np.maximum(np.bincount(mixture, weights)[mixture], 1e-300)
+    return list(values.tolist())
 
 
 def _portable(model: ModelSource, spec: ModelSpec) -> tuple[str | Model, str]:
@@ -114,6 +127,8 @@ def from_pilot(pilot: Any, truths: Sequence[Truth], game: Game, named: bool, not
     if not named:
         held = {name: value for truth in truths for name, value in truth.fixed.items()}
         truths = [stated(one.get("source", one["model"]), game, 0, held) for one in fits]
+    if fits[0]["game"] != game.title:
+        notes.append(f"The pilot is of another game, {fits[0]['game']}. Its estimates are used as they are.")
     by_name = {one["model"].partition(":")[0]: one for one in reversed(fits)}
     found = []
     for truth in truths:
@@ -146,7 +161,9 @@ def _pilot_fits(pilot: Any, truths: Sequence[Truth], game: Game) -> list[dict[st
         fits = _saved_fits(Path(pilot))
     else:
         if not isinstance(pilot, Fit | Fits):
-            pilot = fit(pilot, game, [truth.fitted for truth in truths], intervals="wald")
+            pilot = fit(
+                _pilot_choices(pilot, game), None, [truth.fitted for truth in truths], intervals="wald"
+            )
         fits = [
             one.to_dict() | {"source": ModelSpec(one.spec.model, extensions=one.spec.extensions)}
             for one in ([pilot] if isinstance(pilot, Fit) else pilot)
@@ -159,6 +176,14 @@ def _pilot_fits(pilot: Any, truths: Sequence[Truth], game: Game) -> list[dict[st
             "A pilot's fit must be of one game and one group of people, and not a mixture. Fit one."
         )
     return fits
+
+
+def _pilot_choices(pilot: Any, game: Game) -> Choices:
+    """A pilot may carry another game than the planned one. If it carries none, it is of that one."""
+    try:
+        return load(pilot)
+    except InputError:
+        return load(pilot, game)
 
 
 def _saved_fits(path: Path) -> list[dict[str, Any]]:
