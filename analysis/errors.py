@@ -17,6 +17,10 @@ def listing(names: Iterable[object]) -> str:
     return ", ".join(words[:_MOST_LISTED]) + more
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def unknown(noun: str, name: object, known: Iterable[str]) -> str:
     """A message for a name that isn't among the known ones, with the likeliest meant."""
     options = list(known)

@@ -1,5 +1,7 @@
 """The entry point: finds the commands, and turns bad input into exit status 2."""
 
+import gc
+import os
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
@@ -26,6 +28,10 @@ def build() -> typer.Typer:
 
 
 def main() -> None:
+    # Importing the numerical libraries would otherwise set off several full collections.
+    gc.set_threshold(50_000)
+    # Playfit's matrices are small and it has threads of its own, so BLAS's only get in the way.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         build()(prog_name="playfit")
     except InputError as error:

@@ -1,6 +1,6 @@
 """Ranking models out of sample."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -33,10 +33,15 @@ def compare(
     level: str = "population",
     *,
     seed: int = 0,
+    late: bool = True,
+    intervals_for: Collection[str] = (),
     sessions: Sequence[str] | None = None,
     games: Sequence[str] | None = None,
 ) -> Comparisons:
-    """Rank the models, by default all, on each game in `data`. `seed` deals the cohorts into folds."""
+    """Rank the models, by default all, on each game in `data`. `seed` deals the cohorts into folds.
+
+    `late=False` skips the late rounds. The fits of the models named in `intervals_for` get profile intervals.
+    """
     specs = list({(spec.model, str(spec)): spec for spec in parse_models(models, MODELS)}.values())
     level = keys.one_of(level, "level for a comparison", ("population", "pooled"))
     choices = load(data, game, sessions, games)
@@ -52,7 +57,7 @@ def compare(
             }
         for label, part in parts.items():
             own_notes = list(sample.notes)
-            if comparison := _compare(part, label, specs, level, seed, own_notes):
+            if comparison := _compare(part, label, specs, level, seed, late, intervals_for, own_notes):
                 comparisons.append(comparison)
             else:
                 notes += own_notes
@@ -62,7 +67,14 @@ def compare(
 
 
 def _compare(
-    sample: Sample, label: str, specs: list[ModelSpec], level: str, seed: int, notes: list[str]
+    sample: Sample,
+    label: str,
+    specs: list[ModelSpec],
+    level: str,
+    seed: int,
+    score_late: bool,
+    intervals_for: Collection[str],
+    notes: list[str],
 ) -> Comparison | None:
     names = [str(spec) for spec in specs]
     if sample.blind[sample.used].all() and {"recency", "q_learning"} <= set(names):
@@ -73,7 +85,11 @@ def _compare(
     if not likelihoods:
         return None
     solutions = solve_all(level, likelihoods, panel.units)
-    fits = [summary.of_solution(solution, summary.uncertainty(solution)) for solution in solutions]
+    fits = []
+    for solution in solutions:
+        wanted = solution.likelihood.binding.spec.name in intervals_for
+        own = Summary(sample, "", Method()) if wanted else summary
+        fits.append(own.of_solution(solution, own.uncertainty(solution)))
     keys = ("model", "level", "free_parameters", "log_likelihood", "aic", "bic")
     ranking = pd.DataFrame({key: [getattr(fit, key) for fit in fits] for key in keys})
 
@@ -83,7 +99,7 @@ def _compare(
     if count > 1:
         fold = held_out.folds(clusters, seed)
         scores["cohorts"] = np.column_stack([held_out.other_cohorts(one, fold) for one in solutions])
-    if late.any():
+    if score_late and late.any():
         early = panel.scoring(~late)
         scores["late"] = np.column_stack([held_out.late_rounds(one, early) for one in solutions])
     for name, values in scores.items():

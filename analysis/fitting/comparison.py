@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
+from analysis.errors import counted
 from analysis.fitting.results import Fit
-from analysis.fitting.sample import counted
 from analysis.games import Game
 from analysis.results import Result, Section
 

@@ -18,7 +18,9 @@ PATTERNS = 256
 @lru_cache(maxsize=64)
 def normal_rule(dimensions: int, shells: int, turns: int = 1) -> tuple[Floats, Floats]:
     """Points [PATTERNS, M, dimensions], and the logarithms of their weights, [M]."""
-    turns = turns if dimensions > 1 else 1
+    if dimensions == 1:
+        # A line can't be turned, and few points would leave the kernel's lanes empty.
+        shells, turns = 2 * shells * turns, 1
     # The nodes for half the squared radius, which has a gamma distribution (Golub and Welsch).
     order, shape = np.arange(shells), dimensions / 2
     beside = np.sqrt(order[1:] * (order[1:] + shape - 1))

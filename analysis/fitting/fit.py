@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from analysis.data import load
-from analysis.errors import InputError, unknown
+from analysis.errors import InputError, counted, unknown
 from analysis.fitting.differences import Peak, difference_test
 from analysis.fitting.intervals import METHODS
 from analysis.fitting.levels import Solution, solve_all
 from analysis.fitting.likelihood import Likelihood
 from analysis.fitting.results import Difference, Fit, Fits
-from analysis.fitting.sample import NEEDS_FORGONE, Sample, counted, people_in
+from analysis.fitting.sample import NEEDS_FORGONE, Sample, people_in
 from analysis.fitting.summary import Summary
 from analysis.fitting.uncertainty import Method, Uncertainty
 from analysis.games import spec as keys

@@ -28,8 +28,10 @@ def wald(peak: Optimum, covariance: Covariance, index: int) -> Floats:
     return np.asarray(np.clip(ends, peak.objective.lowest[index], peak.objective.highest[index]))
 
 
-def profile(peak: Optimum, covariance: Covariance, index: int) -> Floats:
-    return np.array([_profile_end(peak, covariance, index, side) for side in (-1, 1)])
+def profile(peak: Optimum, covariance: Covariance, index: int, slack: float = 0.0) -> Floats:
+    """`slack` lowers the cut-off, for a log-likelihood that is known only that well."""
+    target = math.sqrt(covariance.critical**2 * covariance.of(index).design_effect + 2 * slack)
+    return np.array([_profile_end(peak, covariance, index, side, target) for side in (-1, 1)])
 
 
 def held_at(near: Optimum, tangent: Floats, index: int, value: float) -> Optimum:
@@ -39,12 +41,12 @@ def held_at(near: Optimum, tangent: Floats, index: int, value: float) -> Optimum
     return near.objective.climb(start, index, PROFILE_TOLERANCE, near.correction)
 
 
-def _profile_end(peak: Optimum, covariance: Covariance, index: int, side: int) -> float:
+def _profile_end(peak: Optimum, covariance: Covariance, index: int, side: int, target: float) -> float:
     """Find where the root of twice the drop, which is nearly a straight line, meets its target."""
     variance, centre = covariance.of(index), float(peak.point[index])
     limit = float((peak.objective.highest if side > 0 else peak.objective.lowest)[index])
     span = float(peak.objective.highest[index] - peak.objective.lowest[index])
-    room, target = abs(limit - centre), covariance.critical * math.sqrt(variance.design_effect)
+    room = abs(limit - centre)
     near = peak._replace(correction=covariance.curvature - covariance.information)
     tangent, inner, outer = variance.tangent, 0.0, math.inf
     distance = min(covariance.critical * variance.error, _FIRST_STEP * min(span, 2))
@@ -59,7 +61,8 @@ def _profile_end(peak: Optimum, covariance: Covariance, index: int, side: int) -
             near, inner = found, distance
         else:
             outer = distance
-        rise = -side * found.gradient[index] / max(root, 1e-9)
+        # The drop's slope gives Newton's step. A root near 0 says little, so it isn't divided by.
+        rise = -side * found.gradient[index] / max(root, target / 2)
         guess = distance + (target - root) / rise if rise > 0 else math.inf
         bracketed = inner < guess <= min(outer, room)
         if bracketed and abs(root - target) < _NEAR * target and abs(guess - distance) < 3 * _NEAR * distance:

@@ -19,7 +19,7 @@ _ROUGH_AGREEMENT = 1.0
 _ROUGH_TOLERANCE = 0.05
 # The shells and turns of a rule, those of the rule that checks it, and the error allowed in a typical unit's
 # log-likelihood. The search moves on to the next rule if that is exceeded.
-_RULES = (((2, 1), (4, 2), 0.04), ((3, 1), (6, 3), 0.2), ((5, 2), (8, 6), 0.0))
+_RULES = (((2, 1), (4, 2), 0.04), ((3, 1), (6, 3), 0.08), ((5, 2), (8, 6), 0.0))
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ def _population(likelihood: Likelihood, units: Ints, pooled: Peaks) -> Solution:
         _widened(likelihood, pooled.points[0], 0.15, 1.2),
     ]
     climbs = [_rough_climb(likelihood, units, start) for start in starts]
-    heights = np.array([_integral(found, 3, 1)[0].sum() for found in climbs])
+    heights = np.array([found.value for found in climbs])
     agreed = np.array([(heights >= heights.max() - _ROUGH_AGREEMENT).sum()])
     solution = _finished(climbs[int(heights.argmax())], agreed, len(starts))
     if solution.values.sum() < pooled.values[0]:
@@ -145,7 +145,7 @@ def _widened(likelihood: Likelihood, median: Floats, margin: float, spread: floa
 
 
 def _rough_climb(likelihood: Likelihood, units: Ints, start: Floats) -> Optimum:
-    population = Population(likelihood, units)
+    population = Population(likelihood, units, _RULES[0][0][0])
     start = np.clip(start, population.lowest, population.highest)
     return population.adapted(start).climb_adapting(start, _ROUGH_TOLERANCE)
 
@@ -159,7 +159,9 @@ def _finished(found: Optimum, agreed: Ints, tried: int) -> Solution:
     for rule, finer, allowed in _RULES:
         population = found.objective
         assert isinstance(population, Population)
-        found = population.by_rule(*rule).climb_adapting(found.point, correction=found.correction)
+        finest = population.by_rule(*rule)
+        climb = finest.climb if finest is population else finest.climb_adapting
+        found = climb(found.point, correction=found.correction)
         values, means = _integral(found, *finer)
         error = float(np.linalg.norm(values - _integral(found, *rule)[0]))
         if error <= allowed * np.sqrt(len(values)):

@@ -3,7 +3,9 @@
 J counts tasks, each a unit with its own values, and F counts free parameters.
 """
 
+import math
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +14,14 @@ from analysis.arrays import Floats, Ints
 from analysis.fitting.panel import Panel
 from analysis.fitting.threads import share
 from analysis.models.binding import Binding
-from analysis.models.compiling import compiled
+from analysis.models.compiling import compiled, width
 from analysis.models.rules.static import EQUILIBRIUM, NASH
 from analysis.models.scales import Scales
 
 _STEP = 2e-7
-_NUMBERS_AT_ONCE = 2_000_000
+_NUMBERS_AT_ONCE = 200_000
+# The places, among the engine's arguments, of the records and all that follows them.
+_WIDE_ARGUMENTS = tuple(range(6, 13))
 
 
 class Slopes(NamedTuple):
@@ -77,25 +81,55 @@ class Likelihood:
         return Slopes(values, gradients, informations)
 
     def _run(self, units: Ints, free: Floats, moved: Floats) -> Slopes:
-        binding, panel, (tasks, count) = self.binding, self.panel, moved.shape
-        found = Slopes(np.empty(tasks), np.zeros((tasks, count)), np.zeros((tasks, count, count)))
-        kernel = compiled(binding.model, "likelihood")
+        binding, panel, count = self.binding, self.panel, moved.shape[1]
+        kernel, lanes = compiled(binding.model, "likelihood", _WIDE_ARGUMENTS), width(binding.model)
         data = (panel.edges, panel.rows, panel.payoffs, panel.known, binding.settings)
-        units = np.ascontiguousarray(units, dtype=np.int64)
-        batch = max(1, _NUMBERS_AT_ONCE // ((1 + count) * (len(self._values) + binding.state_size)))
+        units = np.asarray(units, dtype=np.int64)
+        tasks, passes, places = _into_lanes(units.tobytes(), lanes)
+        values = np.empty((len(tasks), 2, lanes))
+        gradients, informations = (
+            np.zeros((len(tasks), count, lanes)),
+            np.zeros((len(tasks), count, count, lanes)),
+        )
+        batch = max(1, _NUMBERS_AT_ONCE // ((1 + count) * lanes * (len(self._values) + binding.state_size)))
 
         def work(part: slice) -> None:
-            # The spare rows keep other threads' memory off these cache lines.
-            states = np.empty((count + 9, binding.state_size))[4:-4]
-            scratch = np.empty((count + 10, panel.payoffs.shape[1]))[4:-4]
-            for begin in range(part.start, min(part.stop, tasks), batch):
+            states = _aligned(count + 1, binding.state_size, lanes)
+            scratch = _aligned(count + 2, panel.payoffs.shape[1], lanes)
+            for begin in range(part.start, min(part.stop, len(tasks)), batch):
                 some = slice(begin, min(begin + batch, part.stop))
-                base = np.tile(self._values, (len(free[some]), 1))
-                base[:, self.free] = free[some]
-                copies = np.repeat(base[:, None], 1 + count, axis=1)
-                copies[:, np.arange(1, 1 + count), self.free[:count]] = moved[some]
-                results = (array[some] for array in found)
-                kernel(*data, units[some], *binding.pack(copies), states, scratch, *results)
+                copies = np.empty((len(tasks[some]), 1 + count, len(self._values), lanes))
+                copies[:] = self._values[:, None]
+                copies[:, :, self.free] = free[tasks[some]].swapaxes(1, 2)[:, None]
+                copies[:, np.arange(1, 1 + count), self.free[:count]] = moved[tasks[some]].swapaxes(1, 2)
+                subjects = units[tasks[some, 0]]
+                results = (values[some], gradients[some], informations[some])
+                kernel(*data, subjects, *binding.pack(copies), states, scratch, *results)
 
-        share(work, tasks, tasks * (1 + count) * len(panel.rows) // len(panel.subject))
-        return found
+        share(work, len(tasks), len(tasks) * (1 + count) * len(panel.rows) // len(panel.subject))
+        logs = (values[:, 0] + np.log(values[:, 1]))[passes, places]
+        return Slopes(logs, gradients[passes, :, places], informations[passes, :, :, places])
+
+
+@lru_cache(maxsize=8)
+def _into_lanes(listed: bytes, lanes: int) -> tuple[Ints, Ints, Ints]:
+    """Deal each unit's tasks into passes over its rounds.
+
+    Returns the task in each lane of each pass, [passes, lanes], and each task's pass and lane.
+    """
+    units = np.frombuffer(listed, dtype=np.int64)
+    order = np.argsort(units, kind="stable")
+    rank = np.arange(len(units)) - np.searchsorted(units[order], units[order])
+    leads = rank % lanes == 0
+    passes, places = np.empty((2, len(units)), dtype=np.intp)
+    passes[order], places[order] = np.cumsum(leads) - 1, rank % lanes
+    tasks = np.repeat(order[leads, None], lanes, axis=1)
+    tasks[passes, places] = np.arange(len(units))
+    return tasks, passes, places
+
+
+def _aligned(*shape: int) -> Floats:
+    """Working memory on cache lines of its own."""
+    size = math.prod(shape)
+    memory = np.empty(size + 16)
+    return memory[-memory.ctypes.data // 8 % 8 :][:size].reshape(shape)

@@ -43,10 +43,12 @@ def spread_from_search(point: Floats) -> Floats:
 
 
 class _Placement(NamedTuple):
-    """The normal approximation to each unit's posterior of u."""
+    """The normal approximation to each unit's posterior of u, at one point."""
 
+    link: Floats  # [F], μ
     spread: Floats  # [F], σ
-    scale: Floats  # [F], s
+    slope: Floats  # [F], dx/dμ
+    bend: Floats  # [F], the derivative of that by x
     rate: Floats  # [F], dt/dμ
     pull: Floats  # [N, F], h − Λt
     mean: Floats  # [N, F]
@@ -55,26 +57,37 @@ class _Placement(NamedTuple):
 
 
 class _Posterior(NamedTuple):
-    """Posterior means, on the link scale, from which the sites are refitted."""
+    """Means over the weighted points. The nodes are z, with u = mean + root·z, and g is the score."""
 
-    evaluation: Evaluation
-    # The mean squared distance, in standard deviations, from the points' centre to the posterior's.
-    misfit: float
-    deviation: Floats  # [N, F], u
-    covariance: Floats  # [N, F, F], of u
-    gradient: Floats  # [N, F]
+    placed: _Placement
+    values: Floats  # [N]
+    node: Floats  # [N, F], the mean of z
+    node_square: Floats  # [N, F, F], of z·z'
+    gradient: Floats  # [N, F], of g
+    gradient_node: Floats  # [N, F, F], of g·z'
     information: Floats  # [N, F, F]
+
+    @property
+    def deviation(self) -> Floats:
+        """The mean of u."""
+        return self.placed.mean + _times(self.placed.root, self.node)
+
+    @property
+    def misfit(self) -> float:
+        """The mean squared distance, in standard deviations, from the points' centre to the posterior's."""
+        return float(np.vdot(self.node, self.node)) / len(self.node)
 
 
 class Population(Objective):
     tolerance = 5e-3
 
-    def __init__(self, likelihood: Likelihood, units: Ints) -> None:
+    def __init__(self, likelihood: Likelihood, units: Ints, shells: int) -> None:
         self.likelihood, self.units, self.size = likelihood, units, len(likelihood.free)
         lowest, highest = likelihood.scales.inside(MARGIN)
         self.lowest = np.append(lowest, spread_to_search(np.full(self.size, LEAST_SPREAD)))
         self.highest = np.append(highest, spread_to_search(np.full(self.size, MOST_SPREAD)))
-        self.shells, self.turns = 1, 1
+        self.shells, self.turns = shells, 1
+        self._identity = np.eye(self.size)
         self._shift = np.zeros((len(units), self.size))
         self._precision = np.zeros((len(units), self.size, self.size))
         # The weights in t of the link and of the search scale.
@@ -92,90 +105,62 @@ class Population(Objective):
         return self._with(likelihood=likelihood)
 
     def by_rule(self, shells: int, turns: int) -> Self:
-        return self._with(shells=shells, turns=turns)
-
-    def _with(self, **changes: object) -> Self:
-        other = copy(self)
-        vars(other).update(changes, _recent={})
-        return other
+        return (
+            self if (shells, turns) == (self.shells, self.turns) else self._with(shells=shells, turns=turns)
+        )
 
     def evaluate(self, point: Floats) -> Evaluation:
-        return self._posterior(point).evaluation
+        seen, size = self._posterior(point), self.size
+        placed, root = seen.placed, seen.placed.root
+        spread, variance_slope = placed.spread, placed.spread**2 + _OFFSET
 
-    def _evaluate(self, point: Floats) -> _Posterior:
-        scales, (units, size) = self.likelihood.scales, self._shift.shape
-        median, placed = point[:size], self._place(point)
-        nodes, deviations, log_weights = self._points(placed, slice(None), self.shells, self.turns)
-        links = (scales.link_of(median) + placed.spread * deviations).reshape(-1, size)
-        slopes = self.likelihood.by_link(np.repeat(self.units, nodes.shape[1]), links)
-        values, weights = _normalised(slopes.values.reshape(units, -1) + log_weights)
-
-        weighted = weights[:, :, None] * slopes.gradients.reshape(nodes.shape)
-        gradient, spreading = weighted.sum(axis=1), (weighted * deviations).sum(axis=1)
-        information = (weights[:, None] @ slopes.informations.reshape(units, -1, size**2)).reshape(
-            -1, size, size
+        # The points follow the placement, which follows t and s. What moving a point gains is σ·g − u.
+        drift = _times(placed.covariance, spread * seen.gradient - seen.deviation)
+        gains = (
+            spread[:, None] * seen.gradient_node - _outer(placed.mean, seen.node) - root @ seen.node_square
         )
-        # The slope of the log-posterior at each point says what moving that point would gain.
-        slack = weighted * placed.spread - weights[:, :, None] * deviations
-        mean_slack = slack.sum(axis=1)
-        mean = placed.spread * gradient - mean_slack
-        centred = deviations - mean[:, None]
-        covariance = centred.mT @ (weights[:, :, None] * centred)
-
-        # The points follow the placement, which follows t and s.
-        drift = _times(placed.covariance, mean_slack)
-        coupling = self._precision * placed.scale
-        twist = placed.root.mT @ (slack.mT @ nodes) * (np.tri(size).T - np.eye(size) / 2)
-        by_precision = drift[:, :, None] * placed.mean[:, None] + placed.root @ twist @ placed.root.mT
-        by_scale = drift * placed.pull - (
-            coupling * (by_precision + by_precision.mT + placed.covariance)
-        ).sum(axis=2)
-        slope, bend = scales.slopes(median)
-        by_link = gradient - _times(coupling, drift) * placed.rate
-        by_median = by_link / slope + by_scale * placed.spread * bend * self._blend[1]
-        variance_slope = placed.spread**2 + _OFFSET
-        by_spread = (spreading + by_scale * placed.rate) * variance_slope / (2 * placed.spread)
+        twist = root.mT @ gains * (np.tri(size).T - self._identity / 2)
+        by_precision = _outer(drift, placed.mean) + root @ twist @ root.mT
+        coupling = self._precision * (spread * placed.rate)
+        by_scale = drift * placed.pull - np.vecdot(
+            coupling, by_precision + by_precision.mT + placed.covariance
+        )
+        by_link = seen.gradient - _times(coupling, drift) * placed.rate
+        by_median = by_link / placed.slope + by_scale * (spread * placed.bend * self._blend[1])
+        by_spread = seen.gradient * placed.mean + np.vecdot(seen.gradient_node, root) + by_scale * placed.rate
 
         # The information is that of the sites, which form a normal random-effects model.
         marginal = self._precision - coupling @ placed.covariance @ coupling.mT
-        stretch = placed.rate**2 * variance_slope
-        total = np.zeros((2 * size, 2 * size))
-        total[:size, :size] = marginal.sum(axis=0) * np.outer(placed.rate / slope, placed.rate / slope)
-        total[size:, size:] = (marginal**2).sum(axis=0) * np.outer(stretch, stretch) / 2
+        along, across = placed.rate / placed.slope, placed.rate**2 * variance_slope
+        information = np.zeros((2 * size, 2 * size))
+        information[:size, :size] = marginal.sum(axis=0) * _outer(along, along)
+        information[size:, size:] = (marginal**2).sum(axis=0) * _outer(across, across) / 2
+
         # Each unit bears an equal share of the penalty.
-        share = 1 / (2 * SPREAD_SCALE**2 * units)
-        total[size:, size:] += np.diag(variance_slope * share * units)
-        values = values - share * (placed.spread**2).sum()
-        evaluation = Evaluation(values, np.hstack([by_median, by_spread - share * variance_slope]), total)
-        misfit = float(((weights[:, None] @ nodes) ** 2).sum()) / units
-        return _Posterior(evaluation, misfit, mean, covariance, gradient, information)
+        information[size:, size:] += self._identity * (variance_slope / (2 * SPREAD_SCALE**2))
+        share = 1 / (2 * SPREAD_SCALE**2 * len(self.units))
+        gradients = np.concatenate([by_median, (by_spread / (2 * spread) - share) * variance_slope], axis=1)
+        return Evaluation(seen.values - share * (spread @ spread), gradients, information)
 
     def adapted(self, point: Floats) -> Self:
-        _, _, deviation, covariance, gradient, information = self._posterior(point)
-        median, spread = point[: self.size], spread_from_search(point[self.size :])
-        slope, identity = self.likelihood.scales.slopes(median)[0], np.eye(self.size)
-        curvature = information * np.outer(spread, spread)
-        implied = np.linalg.inv(identity + curvature)
+        seen = self._posterior(point)
+        placed, spread, deviation = seen.placed, seen.placed.spread, seen.deviation
+        curvature = seen.information * _outer(spread, spread)
+        implied = np.linalg.inv(self._identity + curvature)
         # A Newton step from the points' mean, kept short in case they were badly placed.
-        step = _times(implied, spread * gradient - deviation)
+        step = _times(implied, spread * seen.gradient - deviation)
         step /= np.maximum(1, np.abs(step).max(axis=1, keepdims=True))
-        # Next to a plateau the information overstates the curvature. The points' spread corrects it.
-        softness = np.ones((len(step), 1, 1))
-        # One shell can't measure a spread.
-        if self.shells > 1:
-            explained = curvature @ implied
-            expected = np.trace(explained, axis1=1, axis2=2)
-            seen, rate = (
-                (curvature * covariance).sum(axis=(1, 2)),
-                (explained * explained.mT).sum(axis=(1, 2)),
-            )
-            ratio = (expected + 1e-9) / (seen + 1e-9)
-            softness[:, 0, 0] = np.clip(1 + (ratio - 1) * expected / (rate + 1e-9), 0.05, 1)
+
+        # Next to a plateau the information overstates the curvature. The points' own scatter corrects it.
+        scatter = placed.root @ (seen.node_square - _outer(seen.node, seen.node)) @ placed.root.mT
+        explained = curvature @ implied
+        expected, found = _trace(curvature, implied), _trace(curvature, scatter)
+        softness = np.clip(1 + (expected / found - 1) * expected / _trace(explained, explained), 0.05, 1)
+
         wide = np.clip(2 * spread - 0.3, 0, 1)
-        blend = wide, (1 - wide) / slope
-        precision = softness * information
-        pull = _times(identity + softness * curvature, deviation + step) / spread
-        shift = pull + precision @ self._centre(median, blend)
+        blend, precision = (wide, (1 - wide) / placed.slope), softness * seen.information
+        pull = _times(self._identity + softness * curvature, deviation + step) / spread
+        shift = pull + precision @ (blend[0] * placed.link + blend[1] * point[: self.size])
         refitted = self._with(_blend=blend, _precision=precision, _shift=shift)
         refitted._least_misfit = min(refitted._posterior(point).misfit, _ALLOWED_MISFIT)
         return refitted
@@ -183,57 +168,85 @@ class Population(Objective):
     def serving(self, point: Floats) -> Self:
         current = self
         for _ in range(_MOST_REFITS):
-            if current._posterior(point).misfit <= self._least_misfit + _ALLOWED_MISFIT:
+            before = current._posterior(point).misfit
+            if before <= self._least_misfit + _ALLOWED_MISFIT:
                 break
             current = current.adapted(point)
+            if (after := current._posterior(point).misfit) > 0.7 * before:
+                # Posteriors that are far from normal fit no better than this.
+                current._least_misfit = min(after, 3 * _ALLOWED_MISFIT)
+                break
         return current
 
-    def _posterior(self, point: Floats) -> _Posterior:
-        key = point.tobytes()
-        if key not in self._recent:
-            self._recent = dict([*self._recent.items()][-3:]) | {key: self._evaluate(point)}
-        return self._recent[key]
-
-    def integrate(self, point: Floats, shells: int = 5, turns: int = 2) -> tuple[Floats, Floats]:
-        """By a finer rule: each unit's log-likelihood [N], and its posterior mean link [N, F]."""
-        placed, centre = self._place(point), self.likelihood.scales.link_of(point[: self.size])
-        values, means = np.empty(len(self.units)), np.empty(self._shift.shape)
+    def integrate(self, point: Floats, shells: int = 4, turns: int = 2) -> tuple[Floats, Floats]:
+        """Without the penalty: each unit's log-likelihood [N], and its posterior mean link [N, F]."""
+        placed, values, means = self._place(point), np.empty(len(self.units)), np.empty(self._shift.shape)
         batch = max(1, _POINTS_AT_ONCE // (2 * self.size * shells * turns))
         for begin in range(0, len(values), batch):
             some = slice(begin, begin + batch)
-            _, deviations, log_weights = self._points(placed, some, shells, turns)
-            links = centre + placed.spread * deviations
+            _, links, log_weights = self._points(placed, some, shells, turns)
             own = self.likelihood.scales.from_link(links.reshape(-1, self.size))
             heights = self.likelihood.values(np.repeat(self.units[some], links.shape[1]), own)
             values[some], weights = _normalised(heights.reshape(log_weights.shape) + log_weights)
             means[some] = (weights[:, None] @ links)[:, 0]
         return values, means
 
-    def _centre(self, median: Floats, blend: tuple[Floats, Floats]) -> Floats:
-        return blend[0] * self.likelihood.scales.link_of(median) + blend[1] * median
+    def _with(self, **changes: object) -> Self:
+        other = copy(self)
+        vars(other).update(changes, _recent={})
+        return other
+
+    def _posterior(self, point: Floats) -> _Posterior:
+        key = point.tobytes()
+        if key not in self._recent:
+            self._recent = dict([*self._recent.items()][-3:]) | {key: self._weigh(point)}
+        return self._recent[key]
+
+    def _weigh(self, point: Floats) -> _Posterior:
+        placed, (units, size) = self._place(point), self._shift.shape
+        nodes, links, log_weights = self._points(placed, slice(None), self.shells, self.turns)
+        slopes = self.likelihood.by_link(np.repeat(self.units, nodes.shape[1]), links.reshape(-1, size))
+        values, weights = _normalised(slopes.values.reshape(units, -1) + log_weights)
+        gradients, weighted = slopes.gradients.reshape(nodes.shape), weights[:, :, None] * nodes
+
+        def mean(of: Floats) -> Floats:
+            return np.asarray(weights[:, None] @ of.reshape(*weights.shape, -1))[:, 0]
+
+        moments = mean(nodes), nodes.mT @ weighted, mean(gradients), gradients.mT @ weighted
+        return _Posterior(placed, values, *moments, mean(slopes.informations).reshape(units, size, size))
 
     def _place(self, point: Floats) -> _Placement:
         median, spread = point[: self.size], spread_from_search(point[self.size :])
-        rate = self._blend[0] + self._blend[1] * self.likelihood.scales.slopes(median)[0]
+        link, slope, bend = self.likelihood.scales.link_at(median)
+        rate = self._blend[0] + self._blend[1] * slope
         scale = spread * rate
-        precision = np.eye(self.size) + self._precision * np.outer(scale, scale)
-        root = np.linalg.inv(np.linalg.cholesky(precision)).mT
-        covariance, pull = root @ root.mT, self._shift - self._precision @ self._centre(median, self._blend)
-        return _Placement(spread, scale, rate, pull, _times(covariance, scale * pull), root, covariance)
+        root = np.linalg.inv(np.linalg.cholesky(self._identity + self._precision * _outer(scale, scale))).mT
+        covariance = root @ root.mT
+        pull = self._shift - self._precision @ (self._blend[0] * link + self._blend[1] * median)
+        mean = _times(covariance, scale * pull)
+        return _Placement(link, spread, slope, bend, rate, pull, mean, root, covariance)
 
-    def _points(
-        self, placed: _Placement, some: slice, shells: int, turns: int
-    ) -> tuple[Floats, Floats, Floats]:
-        """The rule's nodes [N, M, F], the same as values of u, and their log-weights [N, M]."""
+    def _points(self, placed: _Placement, some: slice, shells: int, turns: int) -> tuple[Floats, ...]:
+        """The rule's nodes [N, M, F], their links, and their log-weights under the population, [N, M]."""
         patterns, log_weights = normal_rule(self.size, shells, turns)
         nodes, root = patterns[self.units[some] % PATTERNS], placed.root[some]
         deviations = placed.mean[some, None] + nodes @ root.mT
-        volume = np.log(np.diagonal(root, axis1=1, axis2=2)).sum(axis=1, keepdims=True)
-        return nodes, deviations, log_weights + volume + (nodes**2 - deviations**2).sum(axis=2) / 2
+        volume = np.log(root.diagonal(axis1=1, axis2=2)).sum(axis=1, keepdims=True)
+        densities = np.einsum("nmf,nmf->nm", nodes + deviations, nodes - deviations) / 2
+        return nodes, placed.link + placed.spread * deviations, log_weights + volume + densities
 
 
 def _times(matrices: Floats, vectors: Floats) -> Floats:
     return (matrices @ vectors[:, :, None])[:, :, 0]
+
+
+def _outer(left: Floats, right: Floats) -> Floats:
+    return left[..., :, None] * right[..., None, :]
+
+
+def _trace(left: Floats, right: Floats) -> Floats:
+    """[N, 1, 1]: the trace of the product, kept above 0."""
+    return np.asarray(np.einsum("nab,nba->n", left, right))[:, None, None] + 1e-9
 
 
 def _normalised(logs: Floats) -> tuple[Floats, Floats]:

@@ -8,8 +8,8 @@ from typing import Any
 
 import pandas as pd
 
+from analysis.errors import counted
 from analysis.fitting.estimates import Estimate
-from analysis.fitting.sample import counted
 from analysis.games import Game
 from analysis.models import ModelSpec
 from analysis.results import Result, Section

@@ -7,7 +7,7 @@ import numpy as np
 
 from analysis.arrays import Bools, Ints
 from analysis.data.play import SOURCES, Play
-from analysis.errors import InputError
+from analysis.errors import InputError, counted
 from analysis.fitting.panel import Panel, make_panel
 from analysis.games import FEEDBACKS
 from analysis.games import spec as keys
@@ -72,10 +72,6 @@ class Sample:
         )
         note = f"With only {counted(fewest, cohorts.kind)}{where}, errors are clustered by subject.{warning}"
         return Clusters(subjects, "subject", note)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def people_in(play: Play, by: str | None = None) -> Sample:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.arrays import Floats, Ints
+from analysis.errors import counted
 from analysis.fitting import counting
 from analysis.fitting.covariance import cluster_sums, critical_value
 from analysis.fitting.estimates import FIXED, FLAT, Estimate
@@ -15,7 +16,7 @@ from analysis.fitting.levels import Solution
 from analysis.fitting.likelihood import Likelihood
 from analysis.fitting.mixture import STARTS, Mixture, solve_mixture
 from analysis.fitting.results import Fit
-from analysis.fitting.sample import Sample, counted
+from analysis.fitting.sample import Sample
 from analysis.fitting.uncertainty import Method, Uncertainty
 from analysis.models import Parameter
 
@@ -39,7 +40,11 @@ class Summary:
         return self.sample.clusters.of_unit[self.units]
 
     def uncertainty(self, solution: Solution) -> Uncertainty | None:
-        return Uncertainty(solution.optimum, self.clusters, self.method) if solution.optimum else None
+        return (
+            Uncertainty(solution.optimum, self.clusters, self.method, solution.error)
+            if solution.optimum
+            else None
+        )
 
     def of_solution(self, solution: Solution, uncertainty: Uncertainty | None) -> Fit:
         likelihood, notes = solution.likelihood, []

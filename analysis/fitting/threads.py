@@ -8,7 +8,7 @@ from functools import cache
 import numba
 
 # Below this many steps, waking a thread costs more than it saves.
-_WORTH_SHARING = 30_000
+_WORTH_SHARING = 25_000
 
 
 def share(work: Callable[[slice], None], tasks: int, steps: int) -> None:

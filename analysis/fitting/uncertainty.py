@@ -18,6 +18,8 @@ from analysis.models.scales import Scales
 
 # Estimates that are correlated more than this lie on a ridge.
 _RIDGE = 0.95
+# Up to this size, the error of integration is nearly the same at every point, and cancels.
+_HARMLESS_ERROR = 0.3
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class Uncertainty:
     optimum: Optimum
     clusters: Ints  # of the objective's units
     method: Method
+    # How far the log-likelihood may be from the exact one.
+    error: float = 0.0
 
     @cached_property
     def covariance(self) -> Covariance:
@@ -111,7 +115,7 @@ class Uncertainty:
             return intervals.percentiles(self.resampled)[:, index]
         if method == "wald":
             return intervals.wald(self.optimum, self.covariance, index)
-        return intervals.profile(self.optimum, self.covariance, index)
+        return intervals.profile(self.optimum, self.covariance, index, max(self.error - _HARMLESS_ERROR, 0))
 
     def _error(self, index: int) -> float:
         if self.method.intervals == "bootstrap":

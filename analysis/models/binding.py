@@ -1,5 +1,6 @@
 """A model spec applied to one game: its full list of parameters, and the arrays that its rules read."""
 
+from functools import cache
 from types import SimpleNamespace
 from typing import NamedTuple
 
@@ -54,7 +55,6 @@ class Binding:
             raise Unsuitable(model.name, str(error).rstrip(".")) from error
         self.table = self._opening.table if self._opening else None
         self._fields = (*model.parameters, STICKINESS)
-        self._record = np.dtype([(parameter.name, float) for parameter in self._fields])
         self.parameters = (*self._fields, *(self._opening.parameters if self._opening else ()))
         self.names = [parameter.name for parameter in self.parameters]
         # These belong to the rule, but not to this model.
@@ -71,19 +71,26 @@ class Binding:
         self.values = self._values()
 
     def pack(self, values: Floats) -> Packed:
-        """From [..., parameters]."""
-        count = len(self._fields)
-        records = np.ascontiguousarray(values[..., :count]).view(self._record)[..., 0]
-        if self._opening:
-            return Packed(records, self._opening.state(values[..., count:]))
-        return Packed(records, np.empty((*records.shape, len(self.game.roles), 0)))
+        """From [..., parameters, lanes]. Lanes go inside each field of a record, and last in openings."""
+        count, (*shape, _, lanes) = len(self._fields), values.shape
+        own = np.ascontiguousarray(values[..., :count, :]).reshape(*shape, count * lanes)
+        records = own.view(_record(tuple(self.names[:count]), lanes))[..., 0]
+        if not self._opening:
+            return Packed(records, np.empty((*shape, len(self.game.roles), 0, lanes)))
+        openings = self._opening.state(values[..., count:, :].swapaxes(-1, -2))
+        return Packed(records, np.ascontiguousarray(np.moveaxis(openings, -3, -1)))
+
+    def pack_singly(self, values: Floats) -> Packed:
+        """From [..., parameters], with no lanes."""
+        records, openings = self.pack(values[..., None])
+        return Packed(records, openings[..., 0])
 
     def draw(self, rng: np.random.Generator, people: int) -> Floats:
         """[people, parameters]: each person's values."""
         values = np.tile(self.values, (people, 1))
         spreads = np.array([self.spec.spreads.get(name, 0.0) for name in self.names])
         if spreads.any():
-            centre = self.scales.link_of(self.scales.to_search(self.values))
+            centre = self.scales.link_at(self.scales.to_search(self.values))[0]
             varied = self.scales.from_link(centre + spreads * rng.standard_normal(values.shape))
             values = np.where(spreads > 0, varied, values)
         return values
@@ -109,6 +116,11 @@ class Binding:
                     values |= dict.fromkeys(names, 0.0)
         array = np.array(list((values | self.hidden | self.given).values()))
         return np.where(np.isinf(array), _BEST_REPLY * units, array)
+
+
+@cache
+def _record(names: tuple[str, ...], lanes: int) -> np.dtype:
+    return np.dtype([(name, float, (lanes,) if lanes > 1 else ()) for name in names])
 
 
 def attributes(record: np.void) -> SimpleNamespace:

@@ -3,19 +3,21 @@
 import sys
 from collections.abc import Callable
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import numba
+import numpy as np
 from numba.core import errors, event
 from numba.extending import register_jitable
 
 from analysis.errors import InputError
-from analysis.models import engine
+from analysis.models import engine, lanes
 from analysis.models.catalogue import MODELS
 from analysis.models.linking import Linker
 from analysis.models.model import Model
 
-_ENTRIES: dict[str, Any] = {}
+_DISPATCHERS: dict[str, Any] = {}
 _LABELS: dict[Any, str] = {}
 
 
@@ -27,11 +29,15 @@ def announced(function: Callable[..., Any], label: str, **options: Any) -> Any:
 
 
 @lru_cache(maxsize=64)
-def compiled(model: Model, entry: str) -> Callable[..., None]:
-    """One of the engine's functions with the model's rules, compiled."""
+def compiled(model: Model, entry: str, wide: tuple[int, ...] = ()) -> Callable[..., None]:
+    """One of the engine's functions with the model's rules, compiled. Call it with the same types always.
+
+    The arguments at the places `wide` get a last axis of `width(model)` lanes. Records get it in each field.
+    """
     linker = Linker(model)
     top = linker.copy(getattr(engine, entry))
-    if linker.fingerprint not in _ENTRIES:
+    linker.note(Path(lanes.__file__).read_bytes())
+    if linker.fingerprint not in _DISPATCHERS:
         # The built-in rules allocate nothing, so they can do without reference counting.
         options = {"_nrt": False} if _is_built_in(model) else {}
         for copy in linker.copies.values():
@@ -39,19 +45,43 @@ def compiled(model: Model, entry: str) -> Callable[..., None]:
             copy.__qualname__ = f"{copy.__name__}_{linker.fingerprint}"
             if copy is not top:
                 register_jitable(forceinline=True, error_model="numpy", **options)(copy)
-        _ENTRIES[linker.fingerprint] = announced(top, model.name, **options)
-    dispatcher = _ENTRIES[linker.fingerprint]
+        _DISPATCHERS[linker.fingerprint] = announced(top, model.name, **options)
+    dispatcher, count, entry_point = _DISPATCHERS[linker.fingerprint], width(model), None
 
     def run(*arguments: Any) -> None:
-        try:
-            dispatcher(*arguments)
-        except errors.NumbaError as error:
-            raise InputError(
-                f"The rules of '{model.name}' can't be compiled. Use only numbers, loops, math and NumPy "
-                f"in them. The compiler said:\n{error}"
-            ) from error
+        nonlocal entry_point
+        given = [_as_one_item(item) if place in wide else item for place, item in enumerate(arguments)]
+        if not entry_point:
+            kinds = [
+                _wide_type(item, count) if place in wide else numba.typeof(item)
+                for place, item in enumerate(arguments)
+            ]
+            try:
+                entry_point = dispatcher.compile(tuple(kinds))
+            except errors.NumbaError as error:
+                raise InputError(
+                    f"The rules of '{model.name}' can't be compiled. Use only numbers, loops, math and NumPy "
+                    f"in them. The compiler said:\n{error}"
+                ) from error
+        entry_point(*given)
 
     return run
+
+
+def width(model: Model) -> int:
+    """How many parameter values one pass takes. A user's rules may branch on the state, so take one."""
+    return lanes.LANES if _is_built_in(model) else 1
+
+
+def _as_one_item(array: np.ndarray) -> np.ndarray:
+    return array if array.dtype.names else array.view(f"V{8 * array.shape[-1]}")[..., 0]
+
+
+def _wide_type(array: np.ndarray, count: int) -> numba.types.Array:
+    names = array.dtype.names
+    item = numba.from_dtype(np.dtype([(name, float) for name in names] if names else float))
+    plain = numba.types.Array(item, array.ndim - (not names), "C")
+    return lanes.widened(plain) if count > 1 else plain
 
 
 def _is_built_in(model: Model) -> bool:

@@ -18,7 +18,7 @@ choose: Any = None
 PROPORTIONAL = False
 
 # The least weight, which keeps every log-probability finite.
-TINY = 1e-280
+TINY = 1e-250
 
 
 def begin(state: Floats, parameters: Values, game: Setting, opening: Floats) -> None:
@@ -38,33 +38,21 @@ def score(state: Floats, parameters: Values, game: Setting, last: int, scores: F
         scores[last] += parameters.stickiness
 
 
-def weigh(scores: Floats, actions: int, reference: int, weights: Floats) -> tuple[float, float]:
-    """Fill in weights that are proportional to the probabilities. Returns their sum and the logits' shift.
-
-    Logits are measured from one action's, which saves an exponential, unless that would overflow.
-    """
-    shift = scores[reference]
+def weigh(scores: Floats, actions: int, weights: Floats) -> tuple[float, float]:
+    """Fill in weights that are proportional to the probabilities. Returns their sum and the top score."""
+    top, total = scores[0], 0.0
+    for action in range(1, actions):
+        top = max(top, scores[action])
     for action in range(actions):
-        shift = max(shift, scores[action] - 300)
-    total = (
-        scores[reference]
-        if PROPORTIONAL
-        else 1.0
-        if shift == scores[reference]
-        else math.exp(scores[reference] - shift)
-    )
-    weights[reference] = total
-    for place in range(actions - 1):
-        action = place + (place >= reference)
-        weights[action] = scores[action] if PROPORTIONAL else math.exp(scores[action] - shift)
+        weights[action] = scores[action] if PROPORTIONAL else math.exp(scores[action] - top)
         total += weights[action]
-    return total, shift
+    return total, top
 
 
 def pick(state: Floats, parameters: Values, game: Setting, last: int, luck: float, work: Floats) -> int:
     """The action on which `luck`, uniform on [0, 1), falls. Leaves the weights in `work`."""
     score(state, parameters, game, last, work)
-    remaining = luck * weigh(work, game.actions, 0, work)[0]
+    remaining = luck * weigh(work, game.actions, work)[0]
     action = 0
     for earlier in range(game.actions - 1):
         remaining -= work[earlier]
@@ -120,11 +108,12 @@ def likelihood(
 
     `records[task]` holds the parameters, and then one copy for each derivative with one parameter slightly
     moved. The logits' differences stand for their derivatives, so the caller divides by the step.
+    The log-likelihood is `values[task, 0]` plus the logarithm of `values[task, 1]`.
     """
     copies = records.shape[1]
     base, weights = work[0], work[copies]
     for task in range(len(subjects)):
-        value, product, last = 0.0, 1.0, -1
+        value, product, doublings, last = 0.0, 1.0, 0.0, -1
         for index in range(edges[subjects[task]], edges[subjects[task] + 1]):
             row = rows[index]
             game, chosen = settings[row.role], np.int64(row.chosen)
@@ -135,16 +124,16 @@ def likelihood(
             if row.scored:
                 for copy in range(copies):
                     score(states[copy], records[task, copy], game, last, work[copy])
-                total, shift = weigh(base, game.actions, chosen, weights)
+                total, top = weigh(base, game.actions, weights)
                 inverse = 1 / total
-                # Many probabilities share one logarithm, which is the slowest step.
+                # Logarithms are slow, so probabilities are multiplied, with their exponents kept apart.
                 if PROPORTIONAL:
                     product *= weights[chosen] * inverse
                 else:
-                    value += base[chosen] - shift
+                    value += base[chosen] - top
                     product *= inverse
-                if product < 1e-10:
-                    value, product = value + math.log(product), 1.0
+                product, exponent = math.frexp(product)
+                doublings += exponent
                 _differentiate(
                     work, copies, game.actions, chosen, inverse, gradients[task], informations[task]
                 )
@@ -153,7 +142,7 @@ def likelihood(
                 for copy in range(copies):
                     parameters = records[task, copy]
                     update(states[copy], parameters, game, chosen, payoffs[index], known[index], row.outcome)
-        values[task] = value + math.log(product)
+        values[task, 0], values[task, 1] = value + doublings * math.log(2), product
         for first in range(copies - 1):
             for second in range(first):
                 informations[task, second, first] = informations[task, first, second]

@@ -43,9 +43,9 @@ class Linker:
             vars(module).update(self._used(vars(item), names))
             return module
         if isinstance(item, np.ndarray):
-            self._note((item.shape, item.tobytes()))
+            self.note((item.shape, item.tobytes()))
         else:
-            self._note(getattr(item, "__name__", item))
+            self.note(getattr(item, "__name__", item))
         return item
 
     def _function(self, function: FunctionType) -> FunctionType:
@@ -53,7 +53,7 @@ class Linker:
         cells = tuple(CellType() for _ in function.__closure__ or ())
         copy = FunctionType(function.__code__, scope, function.__name__, function.__defaults__, cells)
         self.copies[function] = copy
-        self._note(function.__defaults__)
+        self.note(function.__defaults__)
         names = self._names(function.__code__)
         source = self._engine if function.__globals__ is vars(engine) else function.__globals__
         scope.update(self._used(source, names))
@@ -70,16 +70,16 @@ class Linker:
 
     def _names(self, code: CodeType) -> tuple[str, ...]:
         """Every global and attribute name in the code, which is hashed on the way."""
-        self._note((code.co_code, code.co_names))
+        self.note((code.co_code, code.co_names))
         names = code.co_names
         for constant in code.co_consts:
             if isinstance(constant, CodeType):
                 names += self._names(constant)
             else:
-                self._note(constant)
+                self.note(constant)
         return names
 
-    def _note(self, item: object) -> None:
+    def note(self, item: object) -> None:
         self._hash.update(repr(item).encode())
 
 

@@ -9,6 +9,7 @@
 Both are free of the payoffs' units. The last axis of every array runs over the parameters.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -31,6 +32,7 @@ class Scales:
         lower, upper = column("lower", float), column("upper", float)
         self.bounded, self.free = np.isfinite(upper), np.isinf(lower)
         self.logged = ~self.free & (~self.bounded | column("excludes_lower", bool))
+        self._bounded, self._any_free = np.flatnonzero(self.bounded).tolist(), self.free.any()
         self.units = np.array([parameter.unit(stakes) for parameter in parameters])
         self._origin = np.where(self.free, 0.0, lower)
         self._width = np.where(self.bounded, upper - lower, self.units)
@@ -48,22 +50,23 @@ class Scales:
         return np.clip(self._from_share((values - self._origin) / self._width), self.lowest, self.highest)
 
     def from_link(self, link: Floats) -> Floats:
-        odds = np.exp(np.clip(link, -200, 200))
-        share = np.where(self.free, link, odds / (1 + odds * self.bounded))
-        return self._origin + self._width * share
+        share = np.exp(np.minimum(link, 200))
+        share /= 1 + share * self.bounded
+        return self._origin + self._width * (np.where(self.free, link, share) if self._any_free else share)
 
-    def link_of(self, point: Floats) -> Floats:
-        """The link of a point on the search scale. It is infinite on a bound."""
-        share = self._share(point)
-        with np.errstate(divide="ignore", invalid="ignore"):
-            return np.where(self.bounded, np.log(share / (1 - share)), point)
-
-    def slopes(self, point: Floats) -> tuple[Floats, Floats]:
-        """The derivative of the search scale by the link, and the derivative of that by the search scale."""
-        share = self._share(point)
-        first = np.where(self.logged, 1 - share, share * (1 - share))
-        second = np.where(self.logged, -share, 1 - 2 * share)
-        return np.where(self.bounded, first, 1.0), np.where(self.bounded, second, 0.0)
+    def link_at(self, point: Floats) -> tuple[Floats, Floats, Floats]:
+        """At one point x on the search scale: the link μ (infinite on a bound), dx/dμ, and its slope in x."""
+        link, slope, bend = point.copy(), np.ones(len(point)), np.zeros(len(point))
+        for index in self._bounded:
+            logged = self.logged[index]
+            share = math.exp(point[index]) if logged else float(point[index])
+            link[index] = (
+                math.log(share / (1 - share)) if 0 < share < 1 else math.copysign(math.inf, share - 0.5)
+            )
+            slope[index], bend[index] = (
+                (1 - share, -share) if logged else (share * (1 - share), 1 - 2 * share)
+            )
+        return link, slope, bend
 
     def inside(self, margin: float) -> tuple[Floats, Floats]:
         """The search's limits, kept this far from where the link is infinite."""

@@ -107,7 +107,12 @@ class _Crowd:
             name: values[:, index] for index, name in enumerate(binding.names) if name not in binding.hidden
         }
         self._play = compiled(binding.model, "play")
-        self._context = (np.empty((count, binding.state_size)), *binding.pack(values), binding.settings, role)
+        self._context = (
+            np.empty((count, binding.state_size)),
+            *binding.pack_singly(values),
+            binding.settings,
+            role,
+        )
         self._last, self._chosen = np.zeros((2, count), dtype=np.int64)
         self._learns = np.zeros(count, dtype=bool)
         self._seen = (np.empty((0, actions)), np.empty((0, actions), dtype=bool), np.empty(0, dtype=np.int64))

@@ -23,10 +23,11 @@ def update(
 def choose(state: Floats, parameters: Values, game: Setting, scores: Floats) -> None:
     total = 0.0
     for action in range(game.actions):
-        scores[action] = state[action] if state[action] > NEGLIGIBLE * (game.highest - game.lowest) else 0.0
+        scores[action] = state[action] * (state[action] > NEGLIGIBLE * (game.highest - game.lowest))
         total += scores[action]
+    content = total == 0
     for action in range(game.actions):
-        share = scores[action] / total if total > 0 else 1.0 * (state[game.actions] == action + 1)
+        share = (scores[action] + content * (state[game.actions] == action + 1)) / (total + content)
         scores[action] = (1 - parameters.tremble) * share + parameters.tremble / game.actions
 
 

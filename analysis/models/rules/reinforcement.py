@@ -28,9 +28,9 @@ def update(
         state[action] = (1 - parameters.forgetting) * state[action] + gain
         total += state[action]
     # A long run without reward would underflow. Scaling up keeps the ratios, and the next reward swamps it.
-    if total < 1e-150:
-        for action in range(game.actions):
-            state[action] *= 1e50
+    lift = 1 + 1e50 * (total < 1e-150)
+    for action in range(game.actions):
+        state[action] *= lift
 
 
 def choose(state: Floats, parameters: Values, game: Setting, scores: Floats) -> None:

@@ -18,7 +18,7 @@ def detect_change(state: Floats, game: Setting, outcome: int) -> float:
     state[seen] += 1
     state[squares] += 2 * state[count] + 1
     state[count] += 1
-    surprise = state[squares] / state[seen] ** 2 - 2 * state[count] / state[seen] + 1
+    surprise = (state[squares] / state[seen] - 2 * state[count]) / state[seen] + 1
     return 1 - surprise / 2
 
 
