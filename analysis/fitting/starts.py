@@ -43,7 +43,7 @@ def pooled_peak(likelihood: Likelihood, units: Ints, starts: int = 4) -> Peaks:
     return _climb(likelihood, evaluate, _spread_out(candidates, heights, starts))
 
 
-def unit_peaks(likelihood: Likelihood, units: Ints, pooled: Floats, starts: int = 8) -> Peaks:
+def unit_peaks(likelihood: Likelihood, units: Ints, pooled: Floats, starts: int = 12) -> Peaks:
     candidates = _candidates(likelihood)
     own = np.tile(likelihood.scales.from_search(candidates), (len(units), 1))
     heights = likelihood.values(np.repeat(units, len(candidates)), own).reshape(len(units), -1)

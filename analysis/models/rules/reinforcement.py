@@ -46,10 +46,10 @@ REINFORCEMENT = Model(
     "reinforcement",
     (
         Parameter(
-            "strength", 0, math.inf, 3, "s", (0.3, 3, 30), rewards_per_mean_payoff, excludes_lower=True
+            "strength", 0, math.inf, 3, "s", (0.03, 1, 30, 3000), rewards_per_mean_payoff, excludes_lower=True
         ),
-        Parameter("forgetting", 0, 1, 0.1, "φ", (0.1, 0.6), excludes_upper=True),
-        Parameter("experimentation", 0, 1, 0.2, "ε", (0.1, 0.5, 0.85), excludes_upper=True),
+        Parameter("forgetting", 0, 1, 0.1, "φ", (0.1, 0.6, 0.97), excludes_upper=True),
+        Parameter("experimentation", 0, 1, 0.2, "ε", (0.01, 0.3, 0.7, 0.98), excludes_upper=True),
     ),
     update,
     choose,
