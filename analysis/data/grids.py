@@ -157,10 +157,30 @@ def _header(rows: Sequence[Sequence[object]], wanted: set[str]) -> tuple[int, in
         # oTree puts the app, the round and the model before a field's name.
         found = len(wanted & {part for key in keys[-1] for part in (key, key.rpartition(".")[2])})
         if found >= min(_ENOUGH_NAMES, len(wanted)):
-            return len(keys) - 1, found
+            return _below_no_data(rows, len(keys) - 1), found
     if not any(keys):
         raise InputError(_EMPTY)
     widest = max(map(len, keys))
     full = [place for place, row in enumerate(keys) if 2 * len(row) > widest]
     above = max(full, key=lambda place: len(wanted.intersection(keys[place])))
-    return above, len(wanted.intersection(keys[above]))
+    return _below_no_data(rows, above), len(wanted.intersection(keys[above]))
+
+
+def _below_no_data(rows: Sequence[Sequence[object]], header: int) -> int:
+    """What is above the header is taken for a title, so it must not look like the row below the header."""
+    for place, row in enumerate(rows[:header], 1):
+        for below in rows[header + 1 : header + 2]:
+            filled = [
+                pair for pair in zip(map(cells.tidy, row), map(cells.tidy, below), strict=False) if all(pair)
+            ]
+            kinds = [tuple(np.isnan(cells.number(text)) for text in pair) for pair in filled]
+            if (
+                len(kinds) >= _ENOUGH_NAMES
+                and (False, False) in kinds
+                and all(one == other for one, other in kinds)
+            ):
+                raise InputError(
+                    f"Row {place} looks like data, but is above the header in row {header + 1}. "
+                    "Move the header to the top."
+                )
+    return header

@@ -23,6 +23,7 @@ from analysis.games import Game, game_to_text, get_game
 from analysis.games.catalogue import GameSource
 from analysis.games.files import plain_keys
 
+MOST_GAMES = 1_000
 _TOTALS = ("total", "totals", "grand total", "sum", "mean", "average", "summe", "gesamt", "somme")
 
 Labels = str | int | Iterable[str | int] | None
@@ -56,7 +57,7 @@ def code_choices(sheet: Sheet, game: GameSource | None, notes: list[str]) -> Cho
         plays.append(code_play(rows, one, own))
         notes += [f"{one.title}: {note}" if len(split) > 1 else note for note in own]
     game_file = [Path(game)] if isinstance(game, str | PathLike) and not str(game).startswith("{") else []
-    return Choices(tuple(plays), tuple(notes), (*sheet.paths, *game_file))
+    return Choices(tuple(plays), tuple(dict.fromkeys(notes)), (*sheet.paths, *game_file))
 
 
 def without_furniture(sheet: Sheet, round: str, action: str, notes: list[str]) -> Sheet:
@@ -103,6 +104,10 @@ def _check_version(sheet: Sheet) -> None:
 
 def _by_game(sheet: Sheet, given: Game | None, notes: list[str]) -> list[tuple[Game, Sheet]]:
     column = sheet["game"].labels()
+    if len(column.texts) > MOST_GAMES:
+        raise InputError(
+            f"{sheet.name} names over {MOST_GAMES:,} games. Split it, or rename the 'game' column."
+        )
     found = [_named_game(sheet, column, code, given, notes) for code in range(len(column.texts))]
     games = sorted(set(found), key=lambda game: (game.title, game_to_text(game)))
     codes = np.array([games.index(game) for game in found])[column.codes]
@@ -119,7 +124,7 @@ def _named_game(sheet: Sheet, column: Column, code: int, given: Game | None, not
         except InputError as error:
             problem = f"In 'game': {error} If the column is damaged or means something else, give --game."
             if given is not None:
-                notes.append(f"'{text[:40]}' in the 'game' column is not a game, so {given.title} is used.")
+                notes.append(f"Where the 'game' column doesn't name a game, {given.title} is used.")
     if given is None:
         if not any(column.texts):
             raise InputError(f"{sheet.name}: {problem}")

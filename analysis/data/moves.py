@@ -13,6 +13,8 @@ from analysis.errors import InputError, listing, unknown
 from analysis.games import Game
 from analysis.games.spec import MOST_PLAYERS
 
+MOST_OTHERS = 200_000_000  # rows × other players
+
 
 def read_choice(sheet: Sheet, name: str, options: tuple[str, ...], default: str) -> Ints:
     """A column that holds one of a few words."""
@@ -91,6 +93,11 @@ def read_others(sheet: Sheet, game: Game, role: Ints) -> tuple[Ints, Ints | None
         ),
     )
     width = max(int(counts.max()), game.players - 1)
+    if len(sheet) * width > MOST_OTHERS:
+        raise InputError(
+            f"{sheet.name} has {len(sheet):,} rows of up to {width:,} other players, and the limit is "
+            f"{MOST_OTHERS:,} in all. Split the study."
+        )
     names = [Names(own) for own in game.actions]
     others = np.empty((len(sheet), width), dtype=np.int64)
     for code in range(len(game.roles)):

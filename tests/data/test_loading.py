@@ -194,6 +194,11 @@ def test_rows_are_numbered_as_a_spreadsheet_shows_them(saved):
         load(saved('My "study\n\n' + HEADER + "\n1,1,rock,rock\n1,2,x,rock\n"), RPS)
 
 
+def test_a_header_sorted_into_the_data_loses_no_rows(saved):
+    with pytest.raises(InputError, match="Row 1 looks like data, but is above the header in row 2"):
+        load(saved(f"ann,1,rock,rock\n{HEADER}tom,1,rock,rock\n"), RPS)
+
+
 def test_a_fixed_pair_is_checked_through_its_cohort(saved):
     with pytest.raises(InputError, match="Partners disagree"):
         load(saved(PAIR.replace("match", "cohort").replace("paper,rock,2", "paper,paper,1")), RPS)

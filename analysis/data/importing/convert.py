@@ -82,7 +82,7 @@ def import_choices(
             feedback=Column.filled(keys.one_of(feedback, "feedback", FEEDBACKS), len(rows))
         )
     rows = completed(rows, played, translation, notes)
-    return code_choices(rows, game, list(dict.fromkeys(notes)))
+    return code_choices(rows, game, notes)
 
 
 def _listed(titles: Titles) -> list[str]:
