@@ -5,11 +5,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import apps
 from apps.lab.config.fields import preset
 from apps.lab.server import folder
 
 # oTree wants apps to have plain names.
-sys.path.append(str(Path(__file__).parent / "apps"))
+sys.path.append(str(Path(apps.__file__).parent))
 
 # A computer that best-responds to recent rounds doesn't wreck a class's attempts to coordinate.
 FOLLOWER: dict[str, Any] = {"computer": "fictitious_play:sensitivity=inf,retention=0.5"}

@@ -74,7 +74,7 @@ async def playfit(count, think):
 
 
 async def early_and_late(count, stretch):
-    """CPU milliseconds a decision in the first and in the last rounds of 300. One cohort keeps them in step."""
+    """CPU milliseconds a decision in the first and last rounds of 300. One cohort keeps them in step."""
     with ScratchServer() as server:
         settings = {"rounds": 301, "matching": "strangers", "cohort_size": count}
         troupe = Troupe(server, "rock_paper_scissors", Cast(count), settings)
@@ -103,14 +103,10 @@ def main():
         rates[name] = stored / cpu
         print(f"{name:8}{stored:10,}{cpu:8.1f}{rates[name]:9,.0f}{p95:9,.0f}{megabytes:6.0f}", flush=True)
     if {"playfit", "live"} <= set(rates):
-        print(
-            f"Playfit stores {rates['playfit'] / rates['live']:.1f} times the live page's decisions a CPU-second."
-        )
+        print(f"Playfit stores {rates['playfit'] / rates['live']:.1f} times what the live page does.")
     if "rounds" in parts:
         early, late = asyncio.run(early_and_late(4 if options.quick else 60, 30))
-        print(
-            f"CPU ms a decision, with no thinking: {early:.2f} in rounds 1 to 30, {late:.2f} in rounds 271 to 300."
-        )
+        print(f"CPU ms a decision: {early:.2f} in rounds 1 to 30, {late:.2f} in rounds 271 to 300.")
 
 
 if __name__ == "__main__":

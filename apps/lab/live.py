@@ -13,17 +13,21 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Protocol, TypeVar
 
+from analysis.errors import InputError
+from apps.lab.engine.briefs import prepare
 from apps.lab.engine.events import Event
 from apps.lab.engine.host_views import host_view, overview
 from apps.lab.engine.machine import Engine, Output
+from apps.lab.engine.state import State
 from apps.lab.protocol import refusal
 from apps.lab.store import Store
 from apps.lab.throttle import Throttle
 
 TICK_SECONDS = 0.1
+LINGER_SECONDS = 0.03
 HOST_NEWS_SECONDS = 0.5
 STALL_SECONDS = 10  # a longer gap between ticks means that the computer slept
 IDLE_SECONDS = 600  # a finished session that no one looks at leaves memory after this
@@ -52,6 +56,7 @@ class LiveSession:
         self._events: list[Event] = []
         self._outbox: list[tuple[Address, Any]] = []
         self._committing = self._dropped = False
+        self._later: asyncio.TimerHandle | None = None
         self._host_saw: Any = None
 
     def open(self, address: Address, page: Page, label: str = "", bot: bool = False) -> None:
@@ -135,7 +140,17 @@ class LiveSession:
         return False
 
     def _flush(self) -> None:
+        """No one waits for a choice that doesn't end a round, so it may wait for the next commit."""
+        if not self._events or any(event.kind != "chose" for event in self._events):
+            self._commit()
+        elif self._later is None:
+            self._later = asyncio.get_running_loop().call_later(LINGER_SECONDS, self._commit)
+
+    def _commit(self) -> None:
         """A view may show what an earlier message changed, so every message waits for earlier commits."""
+        if self._later:
+            self._later.cancel()
+            self._later = None
         if self._committing:
             return
         events, outbox, self._events, self._outbox = self._events, self._outbox, [], []
@@ -231,12 +246,20 @@ class Hub:
             return self.spawn(on_loop())
         return asyncio.get_running_loop().run_in_executor(pool, function, *arguments)
 
+    def _read(self, code: str) -> State | None:
+        state = self.store.load(code)
+        if state:
+            # The computers' model may be a file that has gone. Play goes on without it.
+            with suppress(InputError):
+                prepare(state.plan)
+        return state
+
     async def _load(self, code: str) -> LiveSession | None:
         state = None
         try:
             # A dropped session's last commit may still be on its way.
             await self.in_order(lambda: None)
-            state = await self.aside(self.store.load, code)
+            state = await self.aside(self._read, code)
         finally:
             if state is None:
                 self.forget(code)

@@ -80,9 +80,9 @@ class Store:
         """How many events the session has. It grows with every change."""
         return self._last(code)[1] + 1
 
-    def query(self, statement: Any) -> list[Any]:
+    def query(self, statement: Any, **values: Any) -> list[Any]:
         with self._engine.connect() as connection:
-            return list(connection.execute(statement).fetchall())
+            return list(connection.execute(statement, **values).fetchall())
 
     def close(self) -> None:
         self._engine.dispose()

@@ -38,8 +38,16 @@ def project(tmp_path):
     copy = tmp_path / "my project"
     for name in ("analysis", "apps", "bots", "playfit", "_static"):
         shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("*.nb[ic]"))
-    for name in ("settings.py", "pyproject.toml", "requirements.txt", "README.md", "LICENSE", ".gitignore"):
-        shutil.copy(ROOT / name, copy)
+    for pattern in (
+        "settings.py",
+        "pyproject.toml",
+        "requirements*.txt",
+        "README.md",
+        "LICENSE",
+        ".gitignore",
+    ):
+        for file in ROOT.glob(pattern):
+            shutil.copy(file, copy)
     return copy
 
 

@@ -153,7 +153,8 @@ def test_a_bad_setting_leaves_no_session_behind(server):
 
 def test_otrees_pages_explain_the_settings_and_lead_to_the_host_page(server):
     session, browser = server.create_session("coordination", 1), server.log_in()
-    assert "Rounds in each block." in browser.get(f"{server.url}/create_session").text
+    form = browser.get(f"{server.url}/create_session").text
+    assert "Rounds in each block." in form and "Unused seats cost nothing" in form
     assert (
         f'href="/playfit/host/{session.code}"'
         in browser.get(f"{server.url}/SessionMonitor/{session.code}").text

@@ -111,7 +111,7 @@ def test_quiz_attempts_are_recorded_and_limited():
     room.open(1)
     assert all(set(question) == {"prompt", "options"} for question in room.view(1)["brief"]["quiz"])
     right = room.answers(1)
-    wrong = [right[0] + 1, *right[1:]]
+    wrong = [int(not right[0]), *right[1:]]
     room.send(1, "ready", answers=wrong)
     room.send(1, "ready", answers=wrong)  # a double tap
     assert (room.view(1)["quiz"]["wrong"], room.view(1)["quiz"]["attempts_left"]) == ([0], 1)
@@ -120,7 +120,7 @@ def test_quiz_attempts_are_recorded_and_limited():
     assert [attempt["wrong"] for attempt in room.state.players[1].attempts] == [[0], []]
     room.open(2)
     room.send(2, "ready", answers=wrong)
-    room.send(2, "ready", answers=[answer + 1 for answer in right])
+    room.send(2, "ready", answers=[int(not answer) for answer in right])
     assert room.outcome(2) == "failed_quiz"
 
 

@@ -194,6 +194,14 @@ def test_a_restart_does_not_change_what_computers_do():
     assert moves(crashes=True) == moves(crashes=False)
 
 
+def test_a_session_finishes_though_the_computers_model_has_gone(caplog):
+    room = Room()
+    room.stored[0].data["computer"] = "gone.py"
+    room.crash()
+    assert room.begin(1).play_out().outcome(1) == "completed"
+    assert caplog.text.count("gets random moves") == 1
+
+
 def test_a_computer_learns_from_its_seat():
     room = Room(rounds=8, computer="fictitious_play:sensitivity=inf").begin(1).play_out(lambda _: ROCK)
     assert [row["others"] for row in room.rows(1)][1:] == ["paper"] * 7

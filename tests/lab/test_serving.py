@@ -11,7 +11,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
-import pytest
 import requests
 
 from bots.host import log_in
@@ -113,27 +112,35 @@ def installed(requirement, folder, environment):
     return [str(Path(paths["scripts"], "playfit"))]
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_installed_outside_the_checkout(source, project, tmp_path, plain_environment):
+def test_installed_from_a_wheel_and_from_a_git_url(project, tmp_path, plain_environment):
     environment = {name: value for name, value in plain_environment.items() if name != "PYTHONPATH"}
-    if source == "wheel":
-        subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel"], cwd=project, check=True)
-        requirement = next(project.glob("dist/*.whl"))
-    else:
-        author = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
-        for arguments in (["init", "-q"], ["add", "."], [*author, "commit", "-qm", "All"]):
-            subprocess.run(["git", *arguments], cwd=project, check=True)
-        requirement = f"git+{project.as_uri()}"
-    command = installed(requirement, tmp_path / "env é", environment)
+    author = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    for arguments in (["init", "-q"], ["add", "."], [*author, "commit", "-qm", "All"]):
+        subprocess.run(["git", *arguments], cwd=project, check=True)
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel"], cwd=project, check=True)
+    sources = {"wheel é": next(project.glob("dist/*.whl")), "git": f"git+{project.as_uri()}"}
+    commands = [installed(source, tmp_path / name, environment) for name, source in sources.items()]
     project.rename(tmp_path / "gone")
-    with serving(command, environment | {"OTREE_REST_KEY": "key"}, tmp_path) as lines:
-        play_one(lines)
-        assert requests.get(f"{lines['url']}/static/lab/participant.js").ok
-    if source == "wheel":
-        done = subprocess.run(
-            [*command, "demo"], cwd=tmp_path, env=environment, capture_output=True, text=True
-        )
-        assert done.returncode == 0, done.stderr
-        assert done.stdout.count("95% interval") == 3
-        assert all("<svg" in page.read_text("utf-8") for page in tmp_path.glob("playfit-demo/*.html"))
-        assert len(list(tmp_path.glob("playfit-demo/*"))) == 6
+    # The same files run the same demo, whose first run compiles every model. So it is run once.
+    assert contents(tmp_path / "wheel é") == contents(tmp_path / "git") != {}
+    for command in commands:
+        with serving(command, environment | {"OTREE_REST_KEY": "key"}, tmp_path) as lines:
+            play_one(lines)
+            assert requests.get(f"{lines['url']}/static/lab/participant.js").ok
+    done = subprocess.run(
+        [*commands[0], "demo"], cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8"
+    )
+    assert done.returncode == 0, done.stderr
+    assert re.findall(r"best first: (\w+)", done.stdout) == ["reinforcement", "ewa", "recency"]
+    reports = [page.read_text("utf-8") for page in tmp_path.glob("playfit-demo/*.html")]
+    assert ["<svg" in report for report in reports] == [True] * 3
+
+
+def contents(folder):
+    packages = next(folder.rglob("borrowed.pth")).parent
+    files = (
+        path
+        for path in packages.rglob("*")
+        if path.is_file() and not re.search("dist-info|__pycache__", str(path))
+    )
+    return {path.relative_to(packages): path.read_bytes() for path in files}

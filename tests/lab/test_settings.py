@@ -57,6 +57,11 @@ def test_an_impossible_schedule_is_refused_with_the_most_rounds_that_fit():
         plan(matching="perfect strangers", cohort_size=8, rounds=8)
 
 
+def test_payoffs_too_large_to_pay_exactly_are_refused():
+    with pytest.raises(InputError, match="payoffs"):
+        plan(win=1e11)
+
+
 def test_a_session_too_small_for_one_cohort_of_people_is_refused():
     with pytest.raises(InputError, match="needs 6 people"):
         plan(seats=5, matching="strangers", computers=False)

@@ -53,17 +53,35 @@ def store_first_event(code: str, event: Event) -> None:
     store.insert(otree.database.db._db.connection(), code, [event])
 
 
+_PARTICIPANTS = Participant.__table__
+_SEAT = sa.select(
+    [
+        _PARTICIPANTS.c._session_code.label("session"),
+        _PARTICIPANTS.c.id_in_session.label("number"),
+        _PARTICIPANTS.c.label,
+        _PARTICIPANTS.c._current_app_name.label("app"),
+    ]
+).where(_PARTICIPANTS.c.code == sa.bindparam("code"))
+_EARLIER_PAYOFFS = sa.select(
+    [_PARTICIPANTS.c.id, _PARTICIPANTS.c.id_in_session, _PARTICIPANTS.c.payoff]
+).where(
+    sa.and_(
+        _PARTICIPANTS.c._session_code == sa.bindparam("code"),
+        _PARTICIPANTS.c.id_in_session.in_(sa.bindparam("numbers", expanding=True)),
+    )
+)
+_PAY_PARTICIPANT = _PARTICIPANTS.update().where(_PARTICIPANTS.c.id == sa.bindparam("key"))
+
+
+@cache
+def _pay_player(app: str) -> Any:
+    players = otree.database.AnyModel.metadata.tables[f"{app}_player"]
+    return players.update().where(players.c.participant_id == sa.bindparam("key"))
+
+
 def find_participant(code: str) -> Any:
-    """Without oTree's lock, which a download or a slow request may be holding."""
-    columns = Participant.__table__.c
-    wanted = {
-        "session": columns._session_code,
-        "number": columns.id_in_session,
-        "label": columns.label,
-        "app": columns._current_app_name,
-    }
-    query = sa.select([column.label(name) for name, column in wanted.items()]).where(columns.code == code)
-    return next(iter(event_store().query(query)), None)
+    """Without oTree's lock, which a download may be holding."""
+    return next(iter(event_store().query(_SEAT, code=code)), None)
 
 
 def _write_payoffs(connection: Any, code: str, plan: Plan, events: Sequence[Event]) -> None:
@@ -71,20 +89,13 @@ def _write_payoffs(connection: Any, code: str, plan: Plan, events: Sequence[Even
     finished = {event.data["player"]: event.data for event in events if event.kind == "finished"}
     if not finished:
         return
-    participants = Participant.__table__
-    players = otree.database.AnyModel.metadata.tables[f"{plan.app}_player"]
-    theirs = sa.and_(participants.c._session_code == code, participants.c.id_in_session.in_(list(finished)))
-    wanted = [participants.c.id, participants.c.id_in_session, participants.c.payoff]
-    for key, number, earlier in connection.execute(sa.select(wanted).where(theirs)).fetchall():
+    participants, players = [], []
+    for key, number, earlier in connection.execute(
+        _EARLIER_PAYOFFS, code=code, numbers=list(finished)
+    ).fetchall():
         outcome, payment = finished[number]["outcome"], finished[number]["payment"]
         bonus = Decimal(payment["bonus"])
-        connection.execute(
-            participants.update()
-            .where(participants.c.id == key)
-            .values(payoff=Decimal(earlier) + bonus, status=outcome)
-        )
-        connection.execute(
-            players.update()
-            .where(players.c.participant_id == key)
-            .values(_payoff=bonus, points=payment["points"], outcome=outcome)
-        )
+        participants.append({"key": key, "payoff": Decimal(earlier) + bonus, "status": outcome})
+        players.append({"key": key, "_payoff": bonus, "points": payment["points"], "outcome": outcome})
+    connection.execute(_PAY_PARTICIPANT, participants)
+    connection.execute(_pay_player(plan.app), players)

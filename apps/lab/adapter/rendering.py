@@ -22,6 +22,11 @@ _SESSION_TABS = _TAB.format("/playfit/host/{{ session.code }}", "Host") + _TAB.f
 _EDITS = {
     "otree/SessionPayments.html": ('{{ p.label || "" }}', "{% if p.label %}{{ p.label|escape }}{% endif %}"),
     "otree/Sessions.html": ("{{ s.label }}", "{% if s.label %}{{ s.label|escape }}{% endif %}"),
+    "otree/includes/CreateSessionForm.html": (
+        "Must be a multiple of {{ config.get_lcm() }}",
+        "{% if config.get_lcm() > 1 %}Must be a multiple of {{ config.get_lcm() }}"
+        "{% else %}The most who can join. Unused seats cost nothing, so allow plenty.{% endif %}",
+    ),
     "otree/Session.html": (_TABS, _TABS + _SESSION_TABS),
     "otree/includes/navbar.html": (_MENU, _MENU + _TAB.format("/playfit", "Playfit")),
 }

@@ -1,4 +1,4 @@
-"""oTree reads a request's body while it holds its global lock, so one stalled phone would block every page."""
+"""oTree reads a request's body under its global lock, so one stalled phone would block every page."""
 
 from typing import Any
 

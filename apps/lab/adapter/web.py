@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import os
 import sys
 from functools import cache, partial
 from typing import Any
@@ -17,7 +18,7 @@ from analysis.errors import InputError
 from apps.lab.adapter import admin, assets, database, downloads, forms, joining, rendering, sockets, uploads
 from apps.lab.adapter.admin import HOME
 from apps.lab.adapter.sessions import around
-from apps.lab.server.folder import claim
+from apps.lab.server.folder import SECRETS_FILE, claim
 
 
 @cache
@@ -78,6 +79,8 @@ def _resume() -> None:
         claim(database.FOLDER)
     except InputError as error:
         sys.exit(str(error))
+    if "prodserver" in sys.argv and not os.environ.get("OTREE_ADMIN_PASSWORD"):
+        print(f"Log in as admin, with the password in {database.FOLDER / SECRETS_FILE}", flush=True)
     sockets.hub().spawn(sockets.hub().resume())
     # The libraries' objects live for ever, and looking through them would pause play.
     gc.freeze()

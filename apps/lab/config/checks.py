@@ -4,17 +4,14 @@ import secrets
 from collections.abc import Mapping
 from typing import Any, get_args
 
-import numpy as np
-
 from analysis.errors import InputError
 from analysis.games import spec as keys
 from apps.lab.config import designs, values
 from apps.lab.config.fields import APPS, DEFAULTS
 from apps.lab.config.plan import Currency, Plan
-from apps.lab.engine.briefs import briefing
+from apps.lab.engine.briefs import prepare
 from apps.lab.protocol import Outcome
 from apps.lab.screens import public_title
-from bots.players import make_player
 
 MOST_SEATS = 5_000
 _MOST_SECONDS = 7 * 24 * 3600
@@ -56,7 +53,7 @@ def make_plan(settings: Mapping[str, Any], seats: int, currency: Currency = _DOL
         completion_url=_address(config["completion_url"]),
         **checked,
     )
-    _check_players(plan)
+    _check_play(plan)
     return plan
 
 
@@ -84,19 +81,15 @@ def _address(given: Any) -> str:
     return address
 
 
-def _check_players(plan: Plan) -> None:
-    """Make each role's computer player and instructions once, so that neither can fail during play."""
+def _check_play(plan: Plan) -> None:
     if plan.against_computers and not plan.computers:
         raise InputError("'against_computers' needs 'computers'. Turn one on, or the other off.")
-    for index, (_, design) in enumerate(plan.treatments):
+    for _, design in plan.treatments:
         if not plan.computers and design.cohort_size > plan.seats:
             raise InputError(
                 f"Without 'computers', a cohort needs {design.cohort_size} people, and the session has "
                 f"{plan.seats}. Raise the number of participants, or lower 'cohort_size'."
             )
-        for role in range(len(design.game.roles)):
-            briefing(plan, index, role)
-            try:
-                make_player(plan.computer, design.game, role, np.random.default_rng(0))
-            except InputError as error:
-                raise InputError(f"In 'computer': {error}") from error
+        if any(max(-stakes.lowest, stakes.highest) > _MOST_AMOUNT for stakes in design.game.stakes):
+            raise InputError(f"The 'game' has payoffs beyond {_MOST_AMOUNT:,} points. Scale them down.")
+    prepare(plan)

@@ -1,8 +1,11 @@
 """The instructions and the quiz that a role gets under a plan."""
 
+from analysis.errors import InputError
 from apps.lab import screens
 from apps.lab.config.plan import Plan
+from apps.lab.engine.state import stream
 from apps.lab.protocol import Brief
+from bots.players import make_player
 
 
 def questions(plan: Plan, treatment: int, role: int) -> tuple[screens.Question, ...]:
@@ -33,3 +36,14 @@ def briefing(plan: Plan, treatment: int, role: int) -> Brief:
             for question in questions(plan, treatment, role)
         ],
     }
+
+
+def prepare(plan: Plan) -> None:
+    """Make each role's instructions and computer player once, so that neither is slow or fails in play."""
+    for treatment, (_, design) in enumerate(plan.treatments):
+        for role in range(len(design.game.roles)):
+            briefing(plan, treatment, role)
+            try:
+                make_player(plan.computer, design.game, role, stream(plan, "computers"))
+            except InputError as error:
+                raise InputError(f"In 'computer': {error}") from error

@@ -1,5 +1,6 @@
 """The moves that no person made: computer players, stand-ins and practice opponents."""
 
+import logging
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,23 +8,33 @@ import numpy as np
 from apps.lab.engine.state import SPARRING, Cohort, stream
 from bots.players import ComputerPlayer, make_player
 
+logger = logging.getLogger(__name__)
+
 
 class Computers:
     """One cohort's computer players. Each learns from its seat's rounds so far, whoever played them."""
 
     def __init__(self, cohort: Cohort) -> None:
         self._cohort, self._plan, self._game = cohort, cohort.plan, cohort.design.game
+        self._has_model = self._plan.computers
         self._players: dict[int, ComputerPlayer] = {}
         self._seen: dict[int, int] = {}  # how many of the cohort's matches each has looked at
 
     def move(self, member: int, role: int, chance: Sequence[float], rng: np.random.Generator) -> int:
         if role not in self._game.learning_roles:
             return self._player(member, role).choose(rng, chance)
-        if member == SPARRING or self._cohort.turn < self._plan.practice_rounds or not self._plan.computers:
-            return int(rng.integers(len(self._game.actions[role])))
-        player = self._player(member, role)
-        self._catch_up(player, member)
-        return player.choose(rng)
+        if self._cohort.turn >= self._plan.practice_rounds and self._has_model:
+            try:
+                player = self._player(member, role)
+                self._catch_up(player, member)
+                return range(self._game.sizes[role])[player.choose(rng)]
+            except Exception:
+                # The model may be a user's own file. No fault in it may stop a session.
+                logger.exception(
+                    "The computers' model failed, so cohort %d gets random moves.", self._cohort.number
+                )
+                self._has_model = False
+        return int(rng.integers(self._game.sizes[role]))
 
     def _player(self, member: int, role: int) -> ComputerPlayer:
         if member not in self._players:

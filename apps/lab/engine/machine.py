@@ -1,5 +1,6 @@
 """The engine's inputs: arrivals, messages, the host's controls and the passing of time."""
 
+import operator
 from typing import Any, NamedTuple
 
 from apps.lab.engine import views
@@ -148,7 +149,8 @@ class Engine:
         if views.phase(self._plan, player) != "instructions":
             return "out_of_turn"
         asked = questions(self._plan, player.treatment, player.role)
-        if len(answers) != len(asked):
+        sizes = [len(question.options) for question in asked]
+        if len(answers) != len(sizes) or any(map(operator.ge, answers, sizes)):
             return "malformed"
         wrong = [index for index, question in enumerate(asked) if answers[index] != question.answer]
         # A double tap, or a message sent again after a lost connection, costs no attempt.

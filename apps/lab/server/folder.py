@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from analysis.errors import InputError
 
-# `otree zip` leaves out files that end in .env.
+# `otree zip` leaves out files that end in .env or ~.
 SECRETS_FILE = "playfit.env"
 SEATS_FILE = "seats.txt"
 _NAMES = ("OTREE_ADMIN_PASSWORD", "OTREE_SECRET_KEY")
@@ -43,7 +43,7 @@ def claim(folder: Path) -> None:
     from apps.lab.store import server_url
 
     if folder not in _claims and not server_url():
-        lock = FileLock(folder / "db.sqlite3.lock", thread_local=False)
+        lock = FileLock(folder / "db.sqlite3.lock~", thread_local=False)
         try:
             lock.acquire(timeout=2)
         except Timeout:

@@ -57,7 +57,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _start_otree() -> Any:
-    sys.path.insert(0, str(processes.PROJECT))
+    sys.path.append(str(processes.PROJECT))
     processes.allow_many_sockets()
     import otree.main
     from sqlalchemy.exc import DatabaseError, NoSuchModuleError
