@@ -11,8 +11,9 @@ from analysis.fitting.fit import Models, parse_models
 from analysis.games import Game, game_to_text, get_game
 from analysis.games import spec as keys
 from analysis.games.catalogue import GameSource
+from analysis.models import parse_model
 from analysis.reporting.chapter import chapters_of
-from analysis.reporting.provenance import command_line, provenance
+from analysis.reporting.provenance import command_line, listed, provenance
 from analysis.reporting.record import Record
 from analysis.reporting.result import Report
 from analysis.reporting.study import Study, study
@@ -47,10 +48,17 @@ def report(
         lambda record: Study([]) if unfitted else study(record, specs, seed, intervals=paper is not None),
     )
 
-    options = {"--game": _game_word(game), "--session": sessions, "--only-game": games, "--model": models}
-    tables = [path for path in choices.paths if not isinstance(game, str | PathLike) or path != Path(game)]
-    outputs = {"--seed": seed, "--out": out, "--paper": paper}
-    made = Report(chapters, provenance(choices, seed, command_line(tables, options | outputs)), choices.paths)
+    options = {
+        "--game": game_to_text(get_game(game)) if isinstance(game, Game | dict) else game,
+        "--session": sessions,
+        "--only-game": games,
+        "--model": [one if isinstance(one, str | PathLike) else parse_model(one) for one in listed(models)],
+        "--no-models": unfitted,
+        **{"--seed": seed, "--out": out, "--paper": paper},
+    }
+    # A table that was loaded earlier may have been filtered since, so its files no longer describe it.
+    tables = listed(data) if all(isinstance(one, str | PathLike) for one in listed(data)) else []
+    made = Report(chapters, provenance(choices, seed, command_line(tables, options)), choices.paths)
     if out is not None:
         made.save(out)
     if paper is not None:
@@ -67,7 +75,3 @@ def _check_places(out: Place | None, paper: Place | None) -> None:
         )
     if paper is not None and Path(paper).exists() and not Path(paper).is_dir():
         raise InputError(f"{paper} is not a folder. Give a folder for the paper's files.")
-
-
-def _game_word(game: GameSource | None) -> object:
-    return game_to_text(get_game(game)) if isinstance(game, Game | dict) else game

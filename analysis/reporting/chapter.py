@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from analysis.errors import counted
 from analysis.games import Auction, Congestion, Hotelling, Lemons
 from analysis.reporting import style
 from analysis.reporting.equilibria import Equilibrium, equilibria_of
@@ -23,7 +24,6 @@ from analysis.reporting.topics import (
     regret,
     sample,
 )
-from analysis.reporting.wording import count
 
 
 def chapters_of(
@@ -63,7 +63,7 @@ def _lemons_together(records: Sequence[Record]) -> list[Chapter]:
         return []
     topic = Topic("The treatments", [*lemons.bids(arms), *lemons.trade(arms)])
     title = "Buyer and seller: all treatments"
-    return [Chapter(title, count(len(arms), "treatment"), topic.exhibits[0].text, [topic])]
+    return [Chapter(title, counted(len(arms), "treatment"), topic.exhibits[0].text, [topic])]
 
 
 def _play(record: Record, equilibria: list[Equilibrium]) -> list[Exhibit]:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from analysis.data import SOURCES
+from analysis.errors import counted
 from analysis.fitting import held_out
 from analysis.games import FEEDBACKS, Auction, Lemons
 from analysis.reporting.parts import Methods
@@ -12,7 +13,7 @@ from analysis.reporting.study import Contest, Study
 from analysis.reporting.topics.cycles import cycle_order
 from analysis.reporting.topics.learning import matching
 from analysis.reporting.topics.sample import people
-from analysis.reporting.wording import capital, count, model_title, series, share
+from analysis.reporting.wording import capital, model_title, series, share
 
 _SHOWN = {
     "own": "only their own payoff",
@@ -44,18 +45,18 @@ def methods(record: Record, study: Study) -> Methods | None:
 
 def _sample(record: Record) -> list[str]:
     play, blocks = record.play, len(record.block_starts)
-    cohorts = f" in {count(len(record.cohorts), record.unit)}" * (record.unit != "player")
+    cohorts = f" in {counted(len(record.cohorts), record.unit)}" * (record.unit != "player")
     parted = f" in {blocks} blocks" * (blocks > 1)
     shown = series((_SHOWN[FEEDBACKS[code]] for code in np.unique(play.feedback[record.counted])), "or")
     sentences = [
-        f"The sample is {count(int(record.counted.sum()), 'choice')} in the game “{record.game.title}”, "
-        f"made by {people(record)}{cohorts} over up to {count(record.rounds, 'round')}{parted}.",
+        f"The sample is {counted(int(record.counted.sum()), 'choice')} in the game “{record.game.title}”, "
+        f"made by {people(record)}{cohorts} over up to {counted(record.rounds, 'round')}{parted}.",
         f"After each round, players are taken to have seen {shown}.",
     ]
     timeouts = int((play.source == SOURCES.index("timeout")).sum())
     if others := len(play) - int(record.counted.sum()):
-        parts = [count(timeouts, "timeout")] * (timeouts > 0)
-        parts += [f"{count(others - timeouts, 'row')} without a person's choice"] * (others > timeouts)
+        parts = [counted(timeouts, "timeout")] * (timeouts > 0)
+        parts += [f"{counted(others - timeouts, 'row')} without a person's choice"] * (others > timeouts)
         sentences.append(
             f"We leave out {series(parts)}, though such moves still set the other players' payoffs."
         )
@@ -105,10 +106,10 @@ def _contest(contest: Contest) -> list[str]:
     first = comparison.fits[0]
     opening = f"For the players with {comparison.label}, we" if comparison.label else "We"
     return [
-        f"{opening} rank {count(len(comparison.fits), 'model')} by the log-likelihood of held-out "
+        f"{opening} rank {counted(len(comparison.fits), 'model')} by the log-likelihood of held-out "
         f"{first.clustered_by}s, in {held_out.FOLDS}-fold cross-validation, and also score the last "
         f"{share(held_out.LATE_SHARE)} of rounds from a fit to the rest. The standard errors of the gaps are "
-        f"clustered over {count(first.clusters, first.clustered_by)}, and aren't adjusted for "
+        f"clustered over {counted(first.clusters, first.clustered_by)}, and aren't adjusted for "
         "multiple comparisons.",
         f"Simulated paths are of whole sessions, {matching(contest)} as the recorded moves suggest, with "
         "parameters drawn from the fitted population.",

@@ -6,7 +6,6 @@ import shlex
 import subprocess
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 from analysis.data import Choices
@@ -24,11 +23,18 @@ def provenance(choices: Choices, seed: int, command: str) -> dict[str, str]:
     }
 
 
-def command_line(tables: Sequence[Path], options: Mapping[str, Any]) -> str:
+def listed(given: Any) -> list[Any]:
+    """An argument that may be nothing, one thing or several."""
+    return [] if given is None else list(given) if isinstance(given, list | tuple | set) else [given]
+
+
+def command_line(tables: Sequence[object], options: Mapping[str, Any]) -> str:
     """`playfit report` as this system's shell wants it. An option is repeated for each of its values."""
-    words = ["playfit", "report", *map(str, tables or [Path("choices.csv")])]
+    words = ["playfit", "report", *map(str, tables or ["choices.csv"])]
     for option, given in options.items():
-        values = given if isinstance(given, list | tuple | set) else [given]
-        words += [word for value in values if value is not None for word in (option, str(value))]
+        if isinstance(given, bool):
+            words += [option] * given
+        else:
+            words += [word for value in listed(given) for word in (option, str(value))]
     line = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
     return line if tables else f"{line}  # after saving the table as choices.csv"

@@ -9,9 +9,10 @@ from matplotlib.axes import Axes
 
 from analysis.arrays import Bools, Floats, Ints
 from analysis.data.play import SOURCES, Play
+from analysis.errors import counted
+from analysis.fitting.sample import FEWEST_CLUSTERS
 from analysis.reporting import style
 from analysis.reporting.averages import mean, means_by
-from analysis.reporting.wording import count
 
 _MOST_POINTS = 50
 
@@ -91,7 +92,7 @@ class Record:
 
     def phase_name(self, end: str) -> str:
         """Such as "last 6 rounds". `end` is "first" or "last"."""
-        rounds = "round" if self.phase == 1 else count(self.phase, "round")
+        rounds = "round" if self.phase == 1 else counted(self.phase, "round")
         return f"{end} {rounds}{' of a block' if len(self.block_starts) > 1 else ''}"
 
     @property
@@ -101,7 +102,7 @@ class Record:
     @property
     def clusters(self) -> tuple[Ints, str]:
         """Each row's cluster for standard errors, and what a cluster is."""
-        if len(self.cohorts) >= 5:
+        if len(self.cohorts) >= FEWEST_CLUSTERS:
             return self.play.cohort, self.unit
         return self.play.subject, "player"
 

@@ -14,7 +14,7 @@ from analysis.simulation.design import Design
 from analysis.simulation.sessions import play_sessions
 
 _CELLS = 150_000
-_FEWEST_RUNS, _MOST_RUNS = 20, 100
+_FEWEST_RUNS, _MOST_RUNS = 40, 100
 _MOST_COHORTS_READ = 20
 _MOST_MEMBERS_READ = 60
 

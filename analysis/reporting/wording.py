@@ -15,7 +15,7 @@ def number(value: float, decimals: int | None = None, signed: bool = False) -> s
         size = abs(value)
         decimals = 0 if size >= 100 else 1 if size >= 10 else 2
         if 1e-6 < size < 0.005:
-            decimals = -math.floor(math.log10(size))
+            decimals = 1 - math.floor(math.log10(size))
     rounded = round(float(value), decimals) + 0.0
     return f"{rounded:{'+' if signed and rounded else ''},.{decimals}f}".replace("-", "−")
 
@@ -33,10 +33,6 @@ def share(value: float) -> str:
 def with_error(value: float, error: float, decimals: int, signed: bool = False) -> str:
     bracket = f" (s.e. {number(error, decimals)})" if math.isfinite(error) else ""
     return number(value, decimals, signed) + bracket
-
-
-def count(amount: int, noun: str, plural: str = "") -> str:
-    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
 
 
 def series(words: Iterable[str], joint: str = "and") -> str:

@@ -19,6 +19,7 @@ def command(
         typer.Option(help="Also write vector figures, tables and the methods to this folder.", metavar="DIR"),
     ] = None,
     models: options.Models = None,
+    no_models: Annotated[bool, typer.Option("--no-models", help="Describe play, and fit nothing.")] = False,
     sessions: options.Sessions = None,
     games: options.OnlyGames = None,
     seed: options.Seed = 0,
@@ -27,8 +28,7 @@ def command(
     """Write the debrief: one self-contained page."""
     from analysis.reporting import report
 
-    made = report(
-        files, game, out, paper=paper, models=models or None, sessions=sessions, games=games, seed=seed
-    )
+    ranked = [] if no_models else models or None
+    made = report(files, game, out, paper=paper, models=ranked, sessions=sessions, games=games, seed=seed)
     show(made, as_json)
     print(f"Wrote {out}" + (f" and {paper}" if paper else ""), file=sys.stderr)

@@ -44,3 +44,11 @@ def test_bad_input_is_refused_and_nothing_is_written(playfit, tmp_path):
     done = playfit("report", "missing.csv", "--model", "ewaa", status=2, cwd=tmp_path)
     assert "Did you mean 'ewa'?" in done.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_a_table_in_memory_is_not_credited_to_its_file(describe, class_of, tmp_path):
+    class_of("stag_hunt").save(tmp_path / "all.csv")
+    command = describe(analysis.load(tmp_path / "all.csv")).provenance["Command"]
+    assert (
+        command == "playfit report choices.csv --no-models --seed 0  # after saving the table as choices.csv"
+    )

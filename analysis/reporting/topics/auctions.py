@@ -5,10 +5,11 @@ import pandas as pd
 from matplotlib.collections import LineCollection
 
 from analysis import theory
+from analysis.errors import counted
 from analysis.reporting import style
 from analysis.reporting.parts import Exhibit, Headline
 from analysis.reporting.record import Record
-from analysis.reporting.wording import brief, count, number
+from analysis.reporting.wording import brief, number
 from analysis.theory.rationalizable import RationalizableSet
 
 
@@ -83,7 +84,7 @@ def _sets(sets: list[RationalizableSet]) -> Exhibit:
     return Exhibit(
         "rationalizable-sets",
         f"Rationalizable sets: value {brief(true)}",
-        f"For {count(len(sets), 'bidder')} with a true value of {brief(true)}, the median inferred value is "
+        f"For {counted(len(sets), 'bidder')} with a value of {brief(true)}, the median inferred value is "
         f"{number(np.median(least[:, 0]))}.",
         style.finish(ax, keys),
         data=pd.DataFrame(

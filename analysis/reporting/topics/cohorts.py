@@ -9,13 +9,14 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
 from analysis.arrays import Floats, Ints
+from analysis.errors import counted
 from analysis.reporting import style
 from analysis.reporting.averages import shares_by
 from analysis.reporting.equilibria import Equilibrium
 from analysis.reporting.measures import MOST_PANELS, amount_of, commonest
 from analysis.reporting.parts import Exhibit
 from analysis.reporting.record import Record
-from analysis.reporting.wording import capital, count
+from analysis.reporting.wording import capital
 
 _MOST_STRIPS = 50
 _MOST_NAMED = 14
@@ -97,7 +98,9 @@ def _strips(record: Record, role: int, equilibria: list[Equilibrium]) -> Exhibit
 
     index = pd.MultiIndex.from_product([[play.cohorts[code] for code in cohorts], record.x])
     data = pd.DataFrame(shares.reshape(-1, levels), index, [key.label for key in bands.keys])
-    part = f" It shows {len(order)} of the {count(len(cohorts), record.unit)}." * (len(order) < len(cohorts))
+    part = f" It shows {len(order)} of the {counted(len(cohorts), record.unit)}." * (
+        len(order) < len(cohorts)
+    )
     amount = amount_of(record.game)
     return Exhibit(
         "play-by-cohort",

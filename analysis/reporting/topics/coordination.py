@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.arrays import Floats
+from analysis.errors import counted
 from analysis.games import Game, MatrixGame, MinimumEffort
 from analysis.reporting import style
 from analysis.reporting.averages import mean, means_by, shares_by
@@ -11,7 +12,7 @@ from analysis.reporting.measures import amount_of
 from analysis.reporting.parts import Exhibit, Headline
 from analysis.reporting.record import Record
 from analysis.reporting.topics.cohorts import bands_of, cohort_axis, spread_out
-from analysis.reporting.wording import capital, count, series, share
+from analysis.reporting.wording import capital, series, share
 
 _SETTLED = 0.8
 
@@ -59,7 +60,7 @@ def _endings(record: Record, shares: Floats, ends: list[str]) -> Exhibit:
     said = {f"{amount} {name}" if amount else f"“{name}”": total for name, total in tallies.items()}
     parts = [f"{total} on {name}" for name, total in said.items()]
     settled = sum(tallies.values())
-    text = f"{settled} of {count(len(ends), record.unit)} settled"
+    text = f"{settled} of {counted(len(ends), record.unit)} settled"
     text += f": {series(parts)}." if len(said) > 1 else f" on {series(said)}."
     if not settled:
         text = f"No {record.unit} settled on one {amount or 'action'}."

@@ -10,6 +10,9 @@ import numpy as np
 import pandas as pd
 
 from analysis.arrays import Floats, Ints
+from analysis.errors import counted
+from analysis.fitting.covariance import critical_value
+from analysis.fitting.sample import FEWEST_CLUSTERS
 from analysis.games import Game
 from analysis.games.matrix import MatrixGame
 from analysis.reporting import style
@@ -17,7 +20,7 @@ from analysis.reporting.averages import mean_and_error
 from analysis.reporting.parts import Exhibit, Headline
 from analysis.reporting.record import Record
 from analysis.reporting.topics.cohorts import cohort_axis, spread_out
-from analysis.reporting.wording import capital, count, number, share, with_error
+from analysis.reporting.wording import capital, number, series, share, with_error
 
 # Counter-clockwise, so that turning from each action to the one that beats it is positive.
 _CORNERS = np.array([[-math.sqrt(3) / 2, -0.5], [math.sqrt(3) / 2, -0.5], [0.0, 1.0]])
@@ -98,7 +101,7 @@ def _simplex(record: Record, counts: Ints, names: list[str]) -> Exhibit:
     ax.set(xlim=(-half_width, half_width), ylim=(-0.74, 1.22))
     keys = [
         style.Key(
-            f"{record.unit} {label}, last {count(len(last), 'round')}",
+            f"{record.unit} {label}, last {counted(len(last), 'round')}",
             style.COLOURS[0],
         ),
         style.Key("all rounds", style.FAINT, "dot"),
@@ -122,9 +125,9 @@ def _rate(record: Record, steps: Floats, names: list[str]) -> Exhibit:
     rate, error = mean_and_error(rates, np.arange(len(rates)))
     direction = " → ".join(names if rate >= 0 else [names[0], names[2], names[1]])
     text = f"{capital(record.unit)}s turned {with_error(rate, error, 3, signed=True)} of a cycle a round"
-    if len(rates) < 5:
-        text += f", but {count(len(rates), record.unit)} can't tell that from chance."
-    elif abs(rate) > _critical(len(rates) - 1) * error and abs(rate) > 1e-9:
+    if len(rates) < FEWEST_CLUSTERS:
+        text += f", but {counted(len(rates), record.unit)} can't tell that from chance."
+    elif abs(rate) > critical_value(len(rates)) * error and abs(rate) > 1e-9:
         text += f": one cycle, {direction}, every {number(1 / abs(rate), 0)} rounds. Nash play has none."
     else:
         text += ", which is within chance of the zero that Nash play gives."
@@ -149,12 +152,6 @@ def _rate(record: Record, steps: Floats, names: list[str]) -> Exhibit:
         headline=Headline(number(rate, 3, signed=True), "cycles a round"),
         facts={"rate": rate, "standard_error": error},
     )
-
-
-def _critical(freedom: int) -> float:
-    from scipy.special import stdtrit
-
-    return float(stdtrit(freedom, 0.975))
 
 
 def _responses(record: Record, place: Ints, names: list[str]) -> Exhibit:
@@ -197,7 +194,7 @@ def _responses(record: Record, place: Ints, names: list[str]) -> Exhibit:
     return Exhibit(
         "stay-or-shift",
         title,
-        f"{capital(record.who)} kept their choice {', '.join(stays)}. Choosing at random gives 33%.",
+        f"The share who kept their choice was {series(stays)}. Choosing at random gives 33%.",
         style.finish(ax, [*keys, chance]),
         data=pd.DataFrame(
             {

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from analysis.errors import counted
 from analysis.fitting.comparison import Comparison
 from analysis.fitting.results import Fit
 from analysis.reporting import style
@@ -10,7 +11,7 @@ from analysis.reporting.parts import Exhibit, Topic
 from analysis.reporting.study import Contest, Study
 from analysis.reporting.topics.parameters import spread
 from analysis.reporting.topics.simulated import simulated
-from analysis.reporting.wording import capital, count, model_title, series
+from analysis.reporting.wording import capital, model_title, series
 
 _TITLE = "Which learning rule?"
 _EXPLAINED = 6
@@ -114,7 +115,7 @@ def _rules(comparison: Comparison) -> Exhibit:
         columns=["Rule", "A player who…"],
     )
     return Exhibit(
-        "rules", "What the rules say", f"The leading {count(len(fits), 'rule')}, best first.", table=table
+        "rules", "What the rules say", f"The leading {counted(len(fits), 'rule')}, best first.", table=table
     )
 
 
@@ -146,7 +147,9 @@ def _estimates(fits: list[Fit]) -> list[Exhibit]:
     first = fits[0]
     note = "For intervals, add --paper or run playfit fit."
     if first.intervals != "none":
-        note = f"Intervals are profile intervals, clustered over {count(first.clusters, first.clustered_by)}."
+        note = (
+            f"Intervals are profile intervals, clustered over {counted(first.clusters, first.clustered_by)}."
+        )
     return [
         Exhibit(
             "estimates",

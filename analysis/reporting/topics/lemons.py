@@ -12,6 +12,7 @@ import pandas as pd
 
 from analysis import theory
 from analysis.arrays import Bools
+from analysis.errors import counted
 from analysis.fitting.classic.lagged_values import regress_on_lags
 from analysis.games import FEEDBACKS, HumanSellerLemons, Lemons
 from analysis.games.lemons import BIDS, BUYER, SELLER
@@ -19,7 +20,7 @@ from analysis.reporting import style
 from analysis.reporting.averages import mean, mean_and_error, means_by
 from analysis.reporting.parts import Exhibit, Headline
 from analysis.reporting.record import Record
-from analysis.reporting.wording import brief, count, number, series, share, with_error
+from analysis.reporting.wording import brief, number, series, share, with_error
 
 _BENCHMARKS = {
     "nash": ("Nash", style.INK, "dashes"),
@@ -155,7 +156,7 @@ def response(record: Record) -> list[Exhibit]:
             + reading,
             style.finish(ax, keys),
             data=points,
-            note=f"The regression has a dummy for each buyer and {count(fitted.lags, 'lag')}, chosen by BIC. "
+            note=f"The regression has buyer dummies and {counted(fitted.lags, 'lag')}, chosen by BIC. "
             f"Errors are clustered by {fitted.cluster_unit}.",
             facts={"slopes": fitted.slopes, "standard_errors": fitted.errors},
         )
@@ -251,7 +252,7 @@ def markups(record: Record) -> list[Exhibit]:
         Exhibit(
             "markups",
             "Sellers' mark-ups",
-            f"On average {count(len(sellers), 'seller')} asked {number(markup)} above the value, and "
+            f"On average {counted(len(sellers), 'seller')} asked {number(markup)} above the value, and "
             f"{share(honest)} of the asks were honest.",
             style.finish(ax, [key]),
             data=sellers,

@@ -5,6 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from analysis.arrays import Floats
+from analysis.games import Auction
 from analysis.reporting import style
 from analysis.reporting.averages import mean
 from analysis.reporting.equilibria import Equilibrium
@@ -69,6 +70,7 @@ def _by_round(record: Record, panel: Panel, equilibria: list[Equilibrium]) -> Ex
         f"{_trend(record, panel, values)} {_benchmark(panel, list(levels.values()))}".strip(),
         style.finish(ax, keys),
         data=pd.DataFrame(np.column_stack([record.x, *paths.values()]), columns=["round", *paths]),
+        note=_omissions(record, panel, equilibria),
         facts={"late": {label: mean(own[record.late]) for label, own in values.items()}, "nash": levels},
     )
 
@@ -90,8 +92,22 @@ def _by_treatment(record: Record, panel: Panel, measure: Measure, equilibria: li
         f"Over all rounds: {series(f'{panel.say(means[name])} in {name}' for name in shown)}.",
         style.finish(ax, keys),
         data=pd.DataFrame(np.column_stack([record.x, *paths.values()]), columns=["round", *paths]),
+        note=f"These are the first {len(shown)} of {len(groups)} treatments." * (len(shown) < len(groups)),
         facts={"means": means},
     )
+
+
+def _omissions(record: Record, panel: Panel, equilibria: list[Equilibrium]) -> str:
+    notes = []
+    if len(record.roles) > MOST_PANELS:
+        notes.append(f"The game has {len(record.roles)} roles, and figures of play show only the first few.")
+    if not panel.amount and len(panel.measures[0].scores) > MOST_LINES:
+        notes.append(f"These are the {MOST_LINES} commonest of {len(panel.measures[0].scores)} actions.")
+    if not equilibria:
+        notes.append("No equilibrium is drawn, as the game is too large to solve.")
+    elif isinstance(record.game, Auction):
+        notes.append("Of the auction's equilibria, this one has bids nearest to values.")
+    return " ".join(notes)
 
 
 def _levels(measure: Measure, equilibria: list[Equilibrium]) -> Floats:

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from analysis import theory
-from analysis.errors import InputError
+from analysis.errors import InputError, counted
 from analysis.reporting import style
 from analysis.reporting.parts import Exhibit, Headline
 from analysis.reporting.record import Record
-from analysis.reporting.wording import count, number, share
+from analysis.reporting.wording import number, share
 
 _MOST_LINES = 300
 _MOST_DOTS = 60
@@ -56,10 +56,13 @@ def _regret(record: Record) -> Exhibit:
     )
     if typical < 1e-9:
         text = f"{player} did at least as well as they would have by keeping to any one action."
+    ended = f"{share(within)} ended within"
+    if len(final) == 1:
+        ended = "That is within" if within else "That is above"
     return Exhibit(
         "regret",
         "Regret",
-        f"{text} {share(within)} ended within the no-regret bound of {number(final['bound'].median())}.",
+        f"{text} {ended} the no-regret bound of {number(final['bound'].median())}.",
         style.finish(ax, keys),
         data=final,
         note="Regret is what the best fixed action in hindsight would have added so far, had nothing else "
@@ -83,7 +86,7 @@ def _distance(record: Record) -> Exhibit:
         own = [theory.cce_gap(play.select(play.cohort == cohort)) for cohort in record.cohorts]
         x = [record.step_x[-1]] * len(own)
         ax.plot(x, own, "D", color=style.COLOURS[1], alpha=0.7, markersize=5, clip_on=False, zorder=3)
-        keys.append(style.Key(f"each of {count(len(own), record.unit)}", style.COLOURS[1], "dot", "D"))
+        keys.append(style.Key(f"each of {counted(len(own), record.unit)}", style.COLOURS[1], "dot", "D"))
     stakes = max(stakes.highest - stakes.lowest for stakes in record.game.stakes) or 1
     ax.set_ylim(0, 1.06 * max(*gaps, *own, stakes / 20))
 

@@ -6,24 +6,24 @@ import numpy as np
 import pandas as pd
 
 from analysis.data.play import SOURCES
+from analysis.errors import counted
 from analysis.reporting.parts import Exhibit
 from analysis.reporting.record import Record
-from analysis.reporting.wording import count
 
 
 def outline(record: Record) -> str:
     """Such as "37 people · 30 rounds · 7 cohorts"."""
     blocks = len(record.block_starts)
-    parts = [people(record), count(record.rounds, "round") + f" in {blocks} blocks" * (blocks > 1)]
-    parts += [count(len(record.cohorts), record.unit)] * (record.unit != "player" and record.players > 0)
-    parts += [count(len(record.treatments), "treatment")] * (len(record.treatments) > 1)
+    parts = [people(record), counted(record.rounds, "round") + f" in {blocks} blocks" * (blocks > 1)]
+    parts += [counted(len(record.cohorts), record.unit)] * (record.unit != "player" and record.players > 0)
+    parts += [counted(len(record.treatments), "treatment")] * (len(record.treatments) > 1)
     return " · ".join(parts)
 
 
 def people(record: Record) -> str:
     if record.bots_only:
-        return count(record.players, "computer player")
-    return count(record.players, "person", "people")
+        return counted(record.players, "computer player")
+    return "1 person" if record.players == 1 else f"{record.players:,} people"
 
 
 def counts(record: Record, exclusions: Sequence[str]) -> Exhibit:
@@ -43,7 +43,7 @@ def counts(record: Record, exclusions: Sequence[str]) -> Exhibit:
         [(label, int(rows.sum()), len(np.unique(play.subject[rows]))) for label, rows in kinds.values()],
         columns=["Rows", "Count", "Players"],
     )
-    text = f"The report counts {count(totals['counted'], 'choice')} by {people(record)}."
+    text = f"The report counts {counted(totals['counted'], 'choice')} by {people(record)}."
     if totals["counted"] < len(play) and not record.bots_only:
         text += " Timeouts and computers' moves are never counted as people's choices."
     notes = list(exclusions)

@@ -7,13 +7,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from analysis.arrays import Floats
+from analysis.errors import counted
 from analysis.reporting import style
 from analysis.reporting.measures import Measure, Panel, panels_of
 from analysis.reporting.parts import Exhibit
 from analysis.reporting.record import Record
 from analysis.reporting.replay import Replays
 from analysis.reporting.topics.paths import fit_shares, panel_axes
-from analysis.reporting.wording import count
 
 _MOST_ROLES = 2
 
@@ -28,7 +28,7 @@ def simulated(record: Record, replays: Mapping[str, Replays], design: str) -> li
     lines.sort(key=lambda pair: abs(np.nan_to_num(record.change(pair[1].of(record.play)))))
     chosen = {line.role: (panel, line) for panel, line in lines}
     runs = len(next(iter(replays.values())).move)
-    note = f"On its own, each fitted rule played the study {count(runs, 'time')}, {design}."
+    note = f"On its own, each fitted rule played the study {counted(runs, 'time')}, {design}."
     exhibits = [_choices(record, *chosen[role], replays, note) for role in sorted(chosen)[:_MOST_ROLES]]
     return [*exhibits, *_repeats(record, learners, replays, note)]
 
@@ -65,7 +65,7 @@ def _repeats(record: Record, roles: list[int], replays: Mapping[str, Replays], n
     )
     ax.set_ylim(0, 1.04 if ax.dataLim.y1 > 0.7 else 0.78)
     style.percent(ax.yaxis)
-    title = "Observed and simulated: staying put"
+    title = "Observed and simulated: repeats"
     return [Exhibit("simulated-repeats", title, text, style.finish(ax, keys), data=data, note=note)]
 
 
@@ -73,7 +73,8 @@ def _compare(
     record: Record, ax: Axes, observed: Floats, runs: dict[str, Floats]
 ) -> tuple[list[style.Key], str, pd.DataFrame]:
     leader = next(iter(runs))
-    low, high = np.quantile(runs[leader], [0.05, 0.95], axis=0)
+    # With few runs, the default quantiles would cover well under 90%.
+    low, high = np.quantile(runs[leader], [0.05, 0.95], axis=0, method="weibull")
     x, floor, ceiling = record.broken(record.x, low, high)
     ax.fill_between(x, floor, ceiling, color=style.COLOURS[0], alpha=0.16, linewidth=0)
     means = {name: own.mean(axis=0) for name, own in runs.items()}
@@ -87,6 +88,6 @@ def _compare(
     ax.plot(*record.broken(record.x, observed), "o-", color=style.INK, linewidth=0.6, markersize=3.8)
     known = ~np.isnan(observed + low)
     inside = int(((observed >= low - 1e-9) & (observed <= high + 1e-9)).sum())
-    text = f"{inside} of {count(int(known.sum()), 'point')} lie in the band that {leader} predicts."
+    text = f"{inside} of {counted(int(known.sum()), 'point')} lie in the band that {leader} predicts."
     data = pd.DataFrame({"round": record.x, "observed": observed, "band_low": low, "band_high": high} | means)
     return keys, text, data
