@@ -106,7 +106,7 @@ def _compare(
         ranking = ranking.assign(
             **{f"{name}{key}": column for key, column in _gaps(values, clusters).items()}
         )
-    order = np.argsort(-ranking[next(iter(scores))] if scores else ranking["bic"], kind="stable").to_numpy()
+    order = np.argsort(np.array(-ranking[next(iter(scores))] if scores else ranking["bic"]), kind="stable")
     return Comparison(
         game=sample.play.game,
         label=label,

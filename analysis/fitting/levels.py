@@ -150,20 +150,19 @@ def _rough_climb(likelihood: Likelihood, units: Ints, start: Floats) -> Optimum:
     return population.adapted(start).climb_adapting(start, _ROUGH_TOLERANCE)
 
 
-def _integral(found: Optimum, shells: int, turns: int) -> tuple[Floats, Floats]:
+def _population_of(found: Optimum) -> Population:
     assert isinstance(found.objective, Population)
-    return found.objective.integrate(found.point, shells, turns)
+    return found.objective
 
 
 def _finished(found: Optimum, agreed: Ints, tried: int) -> Solution:
     for rule, finer, allowed in _RULES:
-        population = found.objective
-        assert isinstance(population, Population)
+        population = _population_of(found)
         finest = population.by_rule(*rule)
         climb = finest.climb if finest is population else finest.climb_adapting
         found = climb(found.point, correction=found.correction)
-        values, means = _integral(found, *finer)
-        error = float(np.linalg.norm(values - _integral(found, *rule)[0]))
+        values, means = _population_of(found).integrate(found.point, *finer)
+        error = float(np.linalg.norm(values - _population_of(found).integrate(found.point, *rule)[0]))
         if error <= allowed * np.sqrt(len(values)):
             break
     likelihood, converged = population.likelihood, np.array([found.converged])

@@ -146,7 +146,7 @@ class Population(Objective):
         seen = self._posterior(point)
         placed, spread, deviation = seen.placed, seen.placed.spread, seen.deviation
         curvature = seen.information * _outer(spread, spread)
-        implied = np.linalg.inv(self._identity + curvature)
+        implied = np.asarray(np.linalg.inv(self._identity + curvature), float)
         # A Newton step from the points' mean, kept short in case they were badly placed.
         step = _times(implied, spread * seen.gradient - deviation)
         step /= np.maximum(1, np.abs(step).max(axis=1, keepdims=True))

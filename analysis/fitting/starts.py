@@ -14,7 +14,7 @@ from analysis.models.binding import Binding
 TOLERANCE = 1e-6
 # Starts whose log-likelihoods end this close have found the same peak.
 AGREEMENT = 0.02
-_ROUGH = 3e-4
+_ROUGH = 3e-5
 _MOST_CANDIDATES = 64
 
 
@@ -100,10 +100,11 @@ def _climb(likelihood: Likelihood, evaluate: Callable[[Ints, Floats], Slopes], s
 
     def search(points: Floats, tolerance: float, lowest: Floats, highest: Floats) -> Found:
         each = points.shape[1]
-        limits = (np.broadcast_to(limit, points.shape).reshape(-1, size) for limit in (lowest, highest))
-        flat = points.reshape(-1, size)
-        found = maximise(lambda tasks, at: evaluate(tasks // each, at), flat, *limits, tolerance)
-        return Found(*(part.reshape(problems, each, *part.shape[1:]) for part in found))
+        flat, low, high = (
+            np.broadcast_to(part, points.shape).reshape(-1, size) for part in (points, lowest, highest)
+        )
+        found = maximise(lambda tasks, at: evaluate(tasks // each, at), flat, low, high, tolerance)
+        return Found._make(part.reshape(problems, each, *part.shape[1:]) for part in found)
 
     if restrictions := list(nested(likelihood).values()):
         own = np.array([[values.get(name, np.nan) for name in likelihood.names] for values in restrictions])

@@ -90,7 +90,7 @@ class Binding:
         values = np.tile(self.values, (people, 1))
         spreads = np.array([self.spec.spreads.get(name, 0.0) for name in self.names])
         if spreads.any():
-            centre = self.scales.link_at(self.scales.to_search(self.values))[0]
+            centre = self.scales.to_link(self.values)
             varied = self.scales.from_link(centre + spreads * rng.standard_normal(values.shape))
             values = np.where(spreads > 0, varied, values)
         return values

@@ -79,7 +79,7 @@ def _as_one_item(array: np.ndarray) -> np.ndarray:
 
 def _wide_type(array: np.ndarray, count: int) -> numba.types.Array:
     names = array.dtype.names
-    item = numba.from_dtype(np.dtype([(name, float) for name in names] if names else float))
+    item = numba.from_dtype(np.dtype([(name, float) for name in names])) if names else numba.float64
     plain = numba.types.Array(item, array.ndim - (not names), "C")
     return lanes.widened(plain) if count > 1 else plain
 

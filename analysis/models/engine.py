@@ -116,7 +116,7 @@ def likelihood(
         value, product, doublings, last = 0.0, 1.0, 0.0, -1
         for index in range(edges[subjects[task]], edges[subjects[task] + 1]):
             row = rows[index]
-            game, chosen = settings[row.role], np.int64(row.chosen)
+            game, chosen = settings[row.role], int(row.chosen)
             if row.fresh:
                 last = -1
                 for copy in range(copies):

@@ -49,10 +49,12 @@ register_model(_WideRecord)(models.RecordModel)
 
 def widened(array: types.Array) -> types.Array:
     """The type of an array whose floats, or whose records' fields, have each become a set of lanes."""
-    item = lanes
+    item: types.Type = lanes
     if isinstance(array.dtype, types.Record):
         names = list(array.dtype.fields)
-        fields = [(name, {"type": lanes, "offset": 8 * LANES * place}) for place, name in enumerate(names)]
+        fields: Any = [
+            (name, {"type": lanes, "offset": 8 * LANES * place}) for place, name in enumerate(names)
+        ]
         item = _WideRecord(fields, 8 * LANES * len(names), aligned=False)
     return types.Array(item, array.ndim, "C", aligned=False)
 

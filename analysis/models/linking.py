@@ -17,7 +17,7 @@ _LIBRARIES = ("builtins", "math", "numpy", "numba")
 @lru_cache(maxsize=64)
 def interpreted(model: Model, entry: str) -> Callable[..., Any]:
     """One of the engine's functions with the model's rules, as plain Python."""
-    return Linker(model).copy(getattr(engine, entry))  # type: ignore[no-any-return]
+    return Linker(model).copy(getattr(engine, entry))
 
 
 class Linker:

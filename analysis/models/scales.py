@@ -54,6 +54,9 @@ class Scales:
         share /= 1 + share * self.bounded
         return self._origin + self._width * (np.where(self.free, link, share) if self._any_free else share)
 
+    def to_link(self, values: Floats) -> Floats:
+        return np.apply_along_axis(lambda point: self.link_at(point)[0], -1, self.to_search(values))
+
     def link_at(self, point: Floats) -> tuple[Floats, Floats, Floats]:
         """At one point x on the search scale: the link μ (infinite on a bound), dx/dμ, and its slope in x."""
         link, slope, bend = point.copy(), np.ones(len(point)), np.zeros(len(point))

@@ -114,9 +114,7 @@ class Simulator:
         return dict(zip(self.names, self.scales.from_link(point).tolist(), strict=True))
 
     def _points(self, values: Floats) -> Floats:
-        return np.clip(
-            self.scales.link_of(self.scales.to_search(values)), _STEP - _FURTHEST, _FURTHEST - _STEP
-        )
+        return np.clip(self.scales.to_link(values), _STEP - _FURTHEST, _FURTHEST - _STEP)
 
     def _candidates(self) -> Floats:
         options = [parameter.starting_values for parameter in self.parameters]
