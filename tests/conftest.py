@@ -10,6 +10,9 @@ from hypothesis import settings
 
 ROOT = Path(__file__).parent.parent
 
+# The tests already share the cores among themselves.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
@@ -40,10 +43,18 @@ def playfit():
     return run
 
 
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport():
-    report = yield
+def _refuse_skip(report):
     if report.skipped and os.environ.get("PLAYFIT_NO_SKIPS"):
         report.outcome = "failed"
         report.longrepr = f"This run allows no skip: {report.longrepr[2]}"
     return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _refuse_skip((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _refuse_skip((yield))

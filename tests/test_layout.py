@@ -1,0 +1,62 @@
+"""The project's shape: which way imports run, and lists that must agree."""
+
+import ast
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+
+from analysis.models import MODELS
+
+ROOT = Path(__file__).parent.parent
+# Each may import only those after it.
+LAYERS = [
+    "playfit",
+    "apps",
+    "bots",
+    *(
+        f"analysis.{name}"
+        for name in ("reporting", "fitting", "simulation", "models", "theory", "data", "games")
+    ),
+]
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize("layer", LAYERS[1:])
+def test_imports_run_one_way(layer):
+    barred = LAYERS[: LAYERS.index(layer)] + ([] if layer == "apps" else ["otree", "settings"])
+    files = list((ROOT / layer.replace(".", "/")).rglob("*.py"))
+    assert files
+    wrong = [
+        (path.name, name)
+        for path in files
+        for name in imports(path)
+        if any(f"{name}.".startswith(f"{other}.") for other in barred)
+    ]
+    assert not wrong
+
+
+def test_requirements_pin_every_dependency_inside_its_range():
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
+    pins = dict(re.findall(r"^([\w-]+)==(\S+)", (ROOT / "requirements.txt").read_text(), re.MULTILINE))
+    wanted = [Requirement(text) for text in declared]
+    assert sorted(pins) == sorted(item.name for item in wanted)
+    assert all(pins[item.name] in item.specifier for item in wanted)
+
+
+def test_every_model_and_command_is_in_the_manual():
+    models, commands = (
+        (ROOT / "docs" / page).read_text(encoding="utf-8") for page in ("models.md", "commands.md")
+    )
+    assert [name for name in MODELS if f"| `{name}` |" not in models] == []
+    names = [path.stem.rstrip("_") for path in (ROOT / "playfit" / "commands").glob("[a-z]*.py")]
+    assert [name for name in names if f"`{name}`" not in commands] == []
