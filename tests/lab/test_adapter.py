@@ -151,6 +151,12 @@ def test_a_bad_setting_leaves_no_session_behind(server):
     assert (design.rounds, design.game.spec()["payoffs"]) == (7, [[9, 0], [8, 7.5]])
 
 
+def test_an_emptied_box_empties_the_setting(server):
+    """oTree would keep the preset's text."""
+    address = create_by_form(server, "coordination_online", 2, consent="", payoffs="")["session_url"]
+    assert server.state(address.removeprefix("/playfit/host/")).plan.consent == ""
+
+
 def test_otrees_pages_explain_the_settings_and_lead_to_the_host_page(server):
     session, browser = server.create_session("coordination", 1), server.log_in()
     form = browser.get(f"{server.url}/create_session").text

@@ -51,6 +51,7 @@ def play_one(lines, **settings):
     requests.post(
         f"{lines['url']}/api/sessions", json=request, headers={"otree-rest-key": "key"}
     ).raise_for_status()
+    # The page stays open, and mustn't keep the server from stopping.
     assert Phone.join(SimpleNamespace(join_url=lines["Join"])).play(1)["outcome"] == "completed"
 
 

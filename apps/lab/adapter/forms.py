@@ -43,20 +43,27 @@ def _demos_only(original: Any, *given: Any, **options: Any) -> Any:
 
 
 async def _refuse_by_name(original: Any, socket: WSCreateSession, form: dict[str, Any]) -> None:
-    """oTree turns 2.5 rounds into 2, and fails without a word on text where it wants a number."""
     config = otree.session.SESSION_CONFIGS_DICT.get(form.get("session_config"))
     try:
         if "devserver_inner" in sys.argv:
             raise InputError(_DEVSERVER)
-        for name in config.editable_fields() if config and is_lab(config) else ():
-            given = form.get(config.html_field_name(name), "")
-            if given == "" or type(config[name]) in (bool, str):
-                continue
-            if type(values.number(given, name)) is not int and type(config[name]) is int:
-                raise InputError(f"'{name}' must be a whole number, not {given}.")
-        await original(socket, form)
+        await original(socket, _as_meant(form, config) if config and is_lab(config) else form)
     except InputError as error:
         await socket.send_json({"validation_errors": str(error)})
+
+
+def _as_meant(form: dict[str, Any], config: Any) -> dict[str, Any]:
+    """oTree turns 2.5 rounds into 2, fails silently on a word for a number, and ignores an emptied box."""
+    meant = dict(form)
+    for name in config.editable_fields():
+        field, default = config.html_field_name(name), config[name]
+        if field not in form or type(default) is bool:
+            continue
+        if type(default) is str:
+            meant[field] = form[field] or (" " if default else "")
+        elif type(values.number(form[field], name)) is not int and type(default) is int:
+            raise InputError(f"'{name}' must be a whole number, not {form[field]}.")
+    return meant
 
 
 async def _check_first(original: Any, socket: WSCreateSession, **options: Any) -> None:

@@ -18,17 +18,20 @@ _MENU = '<ul class="navbar-nav">'
 _SESSION_TABS = _TAB.format("/playfit/host/{{ session.code }}", "Host") + _TAB.format(
     "/playfit/projector/{{ session.code }}", "Projector"
 )
-# oTree's templates escape nothing, and anyone who has the join link can choose a label.
+_MULTIPLE = "Must be a multiple of {{ config.get_lcm() }}"
+_ANY_NUMBER = "The most who can join. Unused seats cost nothing, so allow plenty."
+_ERRORS = "JSON.stringify(data.validation_errors)"
+# For each template, its texts and their replacements.
 _EDITS = {
-    "otree/SessionPayments.html": ('{{ p.label || "" }}', "{% if p.label %}{{ p.label|escape }}{% endif %}"),
-    "otree/Sessions.html": ("{{ s.label }}", "{% if s.label %}{{ s.label|escape }}{% endif %}"),
-    "otree/includes/CreateSessionForm.html": (
-        "Must be a multiple of {{ config.get_lcm() }}",
-        "{% if config.get_lcm() > 1 %}Must be a multiple of {{ config.get_lcm() }}"
-        "{% else %}The most who can join. Unused seats cost nothing, so allow plenty.{% endif %}",
-    ),
-    "otree/Session.html": (_TABS, _TABS + _SESSION_TABS),
-    "otree/includes/navbar.html": (_MENU, _MENU + _TAB.format("/playfit", "Playfit")),
+    # oTree's templates escape nothing, and anyone who has the join link can choose a label.
+    "otree/SessionPayments.html": {'{{ p.label || "" }}': "{% if p.label %}{{ p.label|escape }}{% endif %}"},
+    "otree/Sessions.html": {"{{ s.label }}": "{% if s.label %}{{ s.label|escape }}{% endif %}"},
+    "otree/Session.html": {_TABS: _TABS + _SESSION_TABS},
+    "otree/includes/navbar.html": {_MENU: _MENU + _TAB.format("/playfit", "Playfit")},
+    "otree/includes/CreateSessionForm.html": {
+        _MULTIPLE: "{% if config.get_lcm() > 1 %}" + _MULTIPLE + "{% else %}" + _ANY_NUMBER + "{% endif %}",
+        _ERRORS: f"typeof data.validation_errors === 'string' ? data.validation_errors : {_ERRORS}",
+    },
 }
 
 
@@ -57,7 +60,10 @@ def _edited(original: Any, name: str, template_type: str | None) -> tuple[Templa
     if name not in _EDITS:
         return original(name, template_type)
     path = ibis_loader.search_template(name)
-    return Template(path.read_text("utf-8").replace(*_EDITS[name]), name, template_type), path
+    text = path.read_text("utf-8")
+    for old, new in _EDITS[name].items():
+        text = text.replace(old, new)
+    return Template(text, name, template_type), path
 
 
 def _labels_as_text(original: Any, participants: Any) -> list[dict[str, Any]]:

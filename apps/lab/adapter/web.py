@@ -12,6 +12,7 @@ from otree.channels.routing import websocket_routes
 from otree.views.admin import Login
 from starlette.responses import RedirectResponse
 from starlette.routing import Route, WebSocketRoute
+from uvicorn import Server
 from uvicorn.protocols.websockets import websockets_impl
 
 from analysis.errors import InputError
@@ -38,6 +39,7 @@ def install() -> None:
         server_max_window_bits=11,
         compress_settings={"memLevel": 4},
     )
+    around(Server, "shutdown")(_hang_up_first)
     if not database.IN_MEMORY and _is_serving():
         _resume()
 
@@ -63,6 +65,15 @@ def _add_routes() -> None:
 def _home_after_login(original: Any, view: Login, form: Any) -> RedirectResponse:
     original(view, form)
     return RedirectResponse(HOME, 302)
+
+
+def _hang_up_first(original: Any, server: Server, **options: Any) -> Any:
+    """From Python 3.12, oTree's uvicorn would wait after Ctrl+C until every page had closed by itself."""
+    for listener in server.servers:
+        listener.close()
+    for connection in list(server.server_state.connections):
+        connection.shutdown()
+    return original(server, **options)
 
 
 def _is_serving() -> bool:
