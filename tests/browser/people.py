@@ -59,6 +59,7 @@ class Phone:
 class Lab:
     def __init__(self, chromium, server):
         self.chromium, self.server, self.faults, self.phones = chromium, server, [], []
+        self.spare = []
         self.host = self._context(viewport={"width": 1280, "height": 720}).new_page()
         self.host.goto(f"{server.url}/login")
         self.host.fill("[name=username]", "admin")
@@ -83,8 +84,11 @@ class Lab:
         self.session = self.server.create_session(preset, seats, **calm | settings)
         self.host.goto(self.session.host_url)
 
-    def phone(self):
-        self.phones.append(Phone(self._context(**PHONE).new_page()))
+    def phone(self, reusable=True):
+        """Opening a browser window costs more than most tests, so phones are wiped and used again."""
+        self.phones.append(self.spare.pop() if self.spare else Phone(self._context(**PHONE).new_page()))
+        self.phones[-1].is_reusable = reusable
+        self.phones[-1].received.clear()
         return self.phones[-1]
 
     def join(self, query="", phone=None):
@@ -110,8 +114,9 @@ class Lab:
         return phones
 
     def answer_quiz(self, phone):
-        player = self.server.state(self.session.code).players[int(phone.subject)]
-        design = self.server.state(self.session.code).plan.treatments[player.treatment].design
+        state = self.server.state(self.session.code)
+        player = state.players[int(phone.subject)]
+        design = state.plan.treatments[player.treatment].design
         for question in quiz(design, player.role):
             field = phone.page.get_by_role("group", name=question.prompt)
             field.get_by_label(question.options[question.answer], exact=True).check()
@@ -123,10 +128,18 @@ class Lab:
         return list(csv.DictReader(io.StringIO(self.host.request.get(address).body().decode("utf-8-sig"))))
 
     def rows(self, phone):
-        return [row for row in self.download("Choices (CSV)") if row["subject"] == phone.subject]
+        subject = phone.subject
+        return [row for row in self.download("Choices (CSV)") if row["subject"] == subject]
 
     def clear(self):
         for phone in self.phones:
-            phone.page.context.close()
+            context = phone.page.context
+            if phone.is_reusable and context.pages == [phone.page]:
+                context.set_offline(False)
+                phone.page.goto("about:blank")
+                context.clear_cookies()
+                self.spare.append(phone)
+            else:
+                context.close()
         faults, self.faults, self.phones = self.faults, [], []
         return faults

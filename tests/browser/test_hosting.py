@@ -20,9 +20,17 @@ def dark_squares(page):
 
 
 def test_a_class_from_the_projector(lab):
-    lab.create("rock_paper_scissors", rounds=2)
     projector = lab.host
-    projector.goto(lab.session.projector_url)
+    projector.goto(f"{lab.server.url}/playfit")
+    projector.get_by_role("link", name="New session").click()
+    projector.select_option("[name=session_config]", "rock_paper_scissors")
+    projector.fill("[name=num_participants]", "37")
+    projector.get_by_text("Configure session").locator("visible=true").click()
+    projector.fill("[name='rock_paper_scissors.rounds']", "2")
+    button(projector, "Create").click()
+    projector.goto(
+        projector.get_by_role("link", name="Open the projector page").evaluate("link => link.href")
+    )
     count = projector.get_by_role("status")
     expect(count).to_have_text("0 people are here")
     expect(button(projector, "Start")).to_be_disabled()
@@ -122,3 +130,25 @@ def test_late_and_surplus_people_get_a_clear_page(lab):
     lab.begin("coordination", seats=2, latecomers=False)
     lab.join().sees("The game has already started")
     lab.join().sees("This session is full")
+
+
+def test_a_latecomer_takes_a_computers_seat(lab):
+    (ann,) = lab.begin("coordination", rounds=2)
+    ann.sees("Round 1")
+    bob = lab.join()
+    bob.press("I'm ready")
+    bob.sees("You're ready")
+    ann.choose(1, 0)
+    for phone in (ann, bob):
+        phone.choose(2, 0)
+    bob.sees("Thank you for playing")
+    assert bob.history()[-1] == ["2", "Stag", "Stag", "5"]
+
+
+def test_without_computers_a_lost_partner_ends_the_game(lab):
+    ann, bob = lab.begin("coordination", 2, computers=False, participation_fee=3.0)
+    ann.sees("Round 1")
+    button(lab.host, f"Remove P{bob.subject}").click()
+    button(lab.host, "Remove").click()
+    ann.sees("Your game has ended early")
+    expect(ann.page.locator(".grand")).to_have_text("$3.00")

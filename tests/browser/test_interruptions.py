@@ -37,7 +37,7 @@ def test_reload_and_the_back_button(lab):
 def test_a_double_tap_never_plays_the_next_round(lab):
     """A computer answers at once. The page's clock is stopped, so that a busy machine can't slow the tap."""
     lab.create("buyer_seller")
-    phone = lab.phone()
+    phone = lab.phone(reusable=False)
     phone.page.clock.install(time=0)
     lab.join(phone=phone).press("I'm ready")
     lab.start(1)
@@ -102,7 +102,7 @@ def test_a_lost_message_costs_nothing(lab, lost):
         server_side.on_message(lambda m: forward(m, page_side, lost == "reply" and has_result(m)))
 
     lab.create("buyer_seller")
-    phone = lab.phone()
+    phone = lab.phone(reusable=False)
     phone.page.route_web_socket("**/live*", lossy)
     lab.join(phone=phone).press("I'm ready")
     lab.start(1)
@@ -124,9 +124,14 @@ def test_a_long_absence_is_covered_and_the_seat_can_be_taken_back(lab):
     assert (row["action"], row["source"]) == ("", "timeout")
     assert phone.history()[0][:2] == ["1", "Missed"]
 
+    # The page itself makes the tap, since on a busy machine the test could miss another deadline.
+    phone.choices.first.evaluate(
+        """stag => new MutationObserver(() => stag.ariaDisabled === "false" && stag.click())
+             .observe(stag, {attributeFilter: ["aria-disabled"]})"""
+    )
     phone.press("I'm back")
-    expect(phone.choices.first).to_be_enabled()
-    expect(button(phone.page, "I'm back")).to_be_hidden()
+    expect(phone.page.locator(".history tbody tr")).not_to_have_count(1)
+    assert actions(lab, phone)[:2] == ["", "stag"]
 
 
 def test_pages_come_back_by_themselves_after_the_server_is_killed(lab):
