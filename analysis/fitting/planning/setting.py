@@ -181,10 +181,4 @@ def share_error(share: Any, runs: int) -> Any:
 
 
 def share_text(share: float, error: float) -> str:
-    return (
-        "–"
-        if np.isnan(share)
-        else f"{share:.0%} ± {100 * error:.0f}"
-        if error >= 0.02
-        else f"{share:.1%} ± {100 * error:.1f}"
-    )
+    return "–" if np.isnan(share) else f"{share:.1%} ± {100 * error:.1f}"
