@@ -42,8 +42,13 @@ def _choices(
         for name, own in replays.items()
     }
     keys, text, data = _compare(record, ax, record.path(line.of(record.play)), runs)
+    first = data.iloc[0]
+    if first["observed"] < first["band_low"] or first["observed"] > first["band_high"]:
+        text += " Play began outside it, which can throw the whole path off."
+        note += " Learning rules start with no favourite, unless +attractions is added to their name."
     fit_shares(ax, panel)
     subject = line.label + f" ({panel.role})" * bool(panel.role)
+    subject = subject if panel.amount else f"share of {subject}"
     if panel.amount and len(record.game.roles) == 1:
         subject = f"the mean {panel.amount}"
     title = f"Observed and simulated: {subject}"
