@@ -59,12 +59,13 @@ def in_new_process(script, *arguments, **environment):
     return json.loads(done.stdout)
 
 
-def first_fits(level, players, rounds, intervals):
-    """Wall and CPU seconds of a process's first fit: with nothing compiled, and then from the disk cache."""
+def time_first_fits(choices, level):
+    """A process's first fit, imports included: with nothing compiled, and then from the disk cache."""
     with tempfile.TemporaryDirectory() as folder:
         path = os.path.join(folder, "choices.csv")
-        study(0, players, rounds, cohort_size=COHORT if players % COHORT == 0 else 4).save(path)
-        return [in_new_process(__file__, path, level, intervals, NUMBA_CACHE_DIR=folder) for _ in range(2)]
+        choices.save(path)
+        for label in ("Playfit, cold: imports, compiling and fit", "Playfit, new process: imports and fit"):
+            row(label, *in_new_process(__file__, path, level, NUMBA_CACHE_DIR=folder))
 
 
 def row(label, wall, cpu, *rest):
@@ -76,5 +77,5 @@ def verdict(met):
 
 
 if __name__ == "__main__":
-    path, level, intervals = sys.argv[1:]
-    print(json.dumps(timed(lambda: analysis.fit(path, None, "ewa", level, intervals=intervals))[1:]))
+    path, level = sys.argv[1:]
+    print(json.dumps(timed(lambda: analysis.fit(path, None, "ewa", level))[1:]))
