@@ -10,8 +10,8 @@ from analysis.data.columns import COLUMNS
 from analysis.data.panel import arrange
 from analysis.data.partners import check_partners, find_matches
 from analysis.data.play import SOURCES, Play
-from analysis.data.sheet import Sheet, counted
-from analysis.errors import listing
+from analysis.data.sheet import Sheet
+from analysis.errors import counted, listing
 from analysis.games import FEEDBACKS, Game
 
 _NOT_EXTRA = (*COLUMNS, "format_version")

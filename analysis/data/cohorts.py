@@ -5,7 +5,7 @@ import numpy as np
 from analysis.arrays import Ints
 from analysis.data.column import Column, combined, first_rows
 from analysis.data.panel import Panel, optional_labels
-from analysis.data.sheet import counted
+from analysis.errors import counted
 
 
 def find_cohorts(panel: Panel, match: Ints, notes: list[str]) -> tuple[Column, str]:

@@ -17,8 +17,8 @@ from analysis.data.columns import EXPORT_COLUMNS, FORMAT_VERSION, REQUIRED
 from analysis.data.grids import header_key
 from analysis.data.play import Play
 from analysis.data.reading import Sources, read_sheets
-from analysis.data.sheet import Sheet, column_help, counted
-from analysis.errors import InputError, unknown
+from analysis.data.sheet import Sheet, column_help
+from analysis.errors import InputError, counted, unknown
 from analysis.games import Game, game_to_text, get_game
 from analysis.games.catalogue import GameSource
 from analysis.games.files import plain_keys

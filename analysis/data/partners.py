@@ -8,7 +8,8 @@ from analysis.data.column import combined, first_rows
 from analysis.data.columns import JOINER
 from analysis.data.panel import Panel, optional_labels
 from analysis.data.play import Play
-from analysis.data.sheet import Sheet, counted
+from analysis.data.sheet import Sheet
+from analysis.errors import counted
 
 
 def find_matches(panel: Panel, players: Ints | int, notes: list[str]) -> Ints:

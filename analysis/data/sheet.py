@@ -12,7 +12,7 @@ import numpy as np
 from analysis.arrays import Bools, Ints
 from analysis.data import cells
 from analysis.data.column import Column
-from analysis.errors import InputError, listing
+from analysis.errors import InputError, counted, listing
 
 # What other programs call our columns, to suggest the likely one.
 _ALSO_CALLED = {
@@ -91,10 +91,6 @@ class Sheet:
         if unwanted.any():
             notes.append(f"Left out {counted(int(unwanted.sum()), 'row')} {why}.")
         return self.take(~unwanted)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def likely_column(names: Iterable[str], meaning: str, asked: str = "") -> str | None:

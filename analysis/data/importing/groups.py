@@ -6,8 +6,7 @@ from analysis.arrays import Bools, Ints
 from analysis.data.column import Column, combined, joined
 from analysis.data.columns import JOINER
 from analysis.data.panel import Panel, optional_labels
-from analysis.data.sheet import counted
-from analysis.errors import listing
+from analysis.errors import counted, listing
 from analysis.games import Game
 from analysis.games.spec import MOST_PLAYERS
 

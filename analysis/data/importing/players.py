@@ -11,8 +11,8 @@ from analysis.data.importing import otree
 from analysis.data.importing.codes import Codes
 from analysis.data.importing.groups import group_sizes, number_groups, others_in_group
 from analysis.data.panel import arrange, optional_labels, read_rounds
-from analysis.data.sheet import Sheet, counted
-from analysis.errors import InputError
+from analysis.data.sheet import Sheet
+from analysis.errors import InputError, counted
 from analysis.games import Game
 
 

@@ -1,9 +1,11 @@
 """Which model a researcher would come away with."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from analysis.data import Choices
 from analysis.fitting.compare import compare
+from analysis.fitting.comparison import Comparison
 from analysis.fitting.planning.setting import Study
 
 RULE = "The model picked is the simplest of those that the data can't tell from the best predictor."
@@ -17,11 +19,13 @@ class Pick(NamedTuple):
     winner: str | None = None
 
 
-def pick(study: Study, choices: Choices, seed: int) -> Pick:
+def compared(study: Study, choices: Choices, seed: int, intervals_for: Sequence[str] = ()) -> Comparison:
+    models = [truth.fitted for truth in study.truths]
+    return compare(choices, None, models, study.level, seed=seed, late=False, intervals_for=intervals_for)[0]
+
+
+def pick(comparison: Comparison) -> Pick:
     """A model predicts as well as any that it nests, however large the study, so ties go to the simpler."""
-    if len(study.truths) < 2:
-        return Pick()
-    comparison = compare(choices, None, [truth.fitted for truth in study.truths], study.level, seed=seed)[0]
     if comparison.best is None:
         return Pick()
     level = comparison.level_with_best()

@@ -10,10 +10,9 @@ import numpy as np
 import pandas as pd
 
 from analysis.arrays import Floats
-from analysis.errors import listing
+from analysis.errors import counted, listing
 from analysis.fitting.planning.picking import RULE
 from analysis.fitting.planning.setting import Study, design_words, share_error, share_text
-from analysis.fitting.sample import counted
 from analysis.results import Result, Section
 
 

@@ -12,7 +12,7 @@ from analysis.data import Choices
 from analysis.errors import InputError, unknown
 from analysis.fitting.fit import Models, fit
 from analysis.fitting.planning import setting
-from analysis.fitting.planning.picking import pick
+from analysis.fitting.planning.picking import compared, pick
 from analysis.fitting.planning.power_grid import Effect, Goal, Power
 from analysis.fitting.planning.setting import Study
 from analysis.fitting.planning.truth import Settings, Truth, settings
@@ -170,5 +170,5 @@ def _pick_model(study: Study, job: tuple[int, int, int]) -> tuple[bool, bool]:
     choices = simulate(
         design, truth.simulated, job[0] * design.cohort_size, seed=rng, timeouts=study.timeouts
     )
-    found = pick(study, choices, int(rng.integers(2**31)))
+    found = pick(compared(study, choices, int(rng.integers(2**31))))
     return found.picked == truth.name, found.winner == truth.name

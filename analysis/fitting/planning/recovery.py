@@ -10,12 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from analysis.errors import listing
+from analysis.errors import counted, listing
 from analysis.fitting.estimates import Estimate
 from analysis.fitting.planning.accuracy import GOOD, MISLEADING, POOR, ROUGH, accuracy, as_spread
 from analysis.fitting.planning.picking import RULE, Pick
 from analysis.fitting.planning.setting import Study, design_words, share_error, share_text
-from analysis.fitting.sample import counted
 from analysis.models import Parameter
 from analysis.results import Result, Section
 

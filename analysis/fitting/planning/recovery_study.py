@@ -7,7 +7,7 @@ from typing import Any
 from analysis.fitting.fit import Models, fit
 from analysis.fitting.intervals import METHODS
 from analysis.fitting.planning import setting
-from analysis.fitting.planning.picking import pick
+from analysis.fitting.planning.picking import Pick, compared, pick
 from analysis.fitting.planning.recovery import Recovery, Run
 from analysis.fitting.planning.setting import Study
 from analysis.fitting.planning.truth import Settings
@@ -70,5 +70,11 @@ def _one_data_set(study: Study, players: int, intervals: str, job: tuple[int, in
     rng = study.rng(truth.name, job[1])
     choices = simulate(study.design(), truth.simulated, players, seed=rng, timeouts=study.timeouts)
     seed = int(rng.integers(2**31))
-    own = fit(choices, None, truth.fitted, study.level, intervals=intervals, seed=seed, workers=1)[0]
-    return Run(own.parameters, own.converged, pick(study, choices, seed))
+    own, found = None, Pick()
+    if len(study.truths) > 1:
+        comparison = compared(study, choices, seed, [truth.name] if intervals == "profile" else [])
+        found = pick(comparison)
+        if intervals in ("profile", "none"):
+            own = next((one for one in comparison.fits if one.model == truth.name), None)
+    own = own or fit(choices, None, truth.fitted, study.level, intervals=intervals, seed=seed, workers=1)[0]
+    return Run(own.parameters, own.converged, found)

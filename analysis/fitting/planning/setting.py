@@ -13,11 +13,11 @@ from typing import Any, TypeVar
 import numpy as np
 from platformdirs import user_cache_path
 
-from analysis.errors import InputError
+from analysis.errors import InputError, counted
 from analysis.fitting.checkpoint import fingerprint
 from analysis.fitting.fit import Models, bind_all
 from analysis.fitting.planning.truth import Settings, Truth, check_fixed, from_pilot, settings, stated
-from analysis.fitting.sample import FEWEST_CLUSTERS, counted, people_in
+from analysis.fitting.sample import FEWEST_CLUSTERS, people_in
 from analysis.fitting.workers import run_jobs
 from analysis.games import game_to_text, get_game
 from analysis.games import spec as keys
