@@ -3,7 +3,7 @@
     python benchmarks/server.py [--quick] [--only playfit|live|pages|rounds]
 
 CPU time is the server's, during play. Latency runs from a pair's last choice to each result.
-A plain app is stopped after 30 s, and its stored decisions are counted then.
+The app with pages plays one whole round, since it can't keep up with these players.
 """
 
 import argparse
@@ -23,10 +23,10 @@ from apps.lab.server.rehearsal import Cast, Troupe
 from apps.lab.server.scratch import ScratchServer
 from benchmarks.plain_otree.clients import LivePlayer, PagePlayer
 
-ROUNDS = 6
+ROUNDS = 5
 PLAIN = {
-    "live": ("with_live_page", LivePlayer, "SELECT count(*) FROM with_live_page_decision"),
-    "pages": ("with_pages", PagePlayer, "SELECT count(action) FROM with_pages_player"),
+    "live": ("with_live_page", LivePlayer, ROUNDS, "SELECT count(*) FROM with_live_page_decision"),
+    "pages": ("with_pages", PagePlayer, 1, "SELECT count(action) FROM with_pages_player"),
 }
 
 
@@ -40,22 +40,18 @@ class PlainServer(ScratchServer):
         return subprocess.Popen(command, cwd=self.folder, env=environment, stdout=log, stderr=log)
 
 
-async def plain(name, count, think, seconds):
-    app, kind, counting = PLAIN[name]
+async def plain(name, count, think):
+    app, kind, rounds, counting = PLAIN[name]
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(count))
     with PlainServer() as server:
         session, rng = server.create_session(app, count), np.random.default_rng(0)
         players = [kind(server.url, session.join_url, rng, think) for _ in range(count)]
         ready = asyncio.Barrier(count + 1)
-        playing = asyncio.gather(*(player.play(ROUNDS, ready) for player in players))
+        playing = asyncio.gather(*(player.play(rounds, ready) for player in players))
         await ready.wait()
         cpu = server.cpu_seconds()
-        if (await asyncio.wait([playing], timeout=seconds))[0]:
-            playing.result()
+        await playing
         cpu, megabytes = server.cpu_seconds() - cpu, server.megabytes()
-        playing.cancel()
-        server.kill()
-        await asyncio.gather(playing, return_exceptions=True)
         with closing(sqlite3.connect(server.folder / "db.sqlite3")) as database:
             [(stored,)] = database.execute(counting)
     latencies = [
@@ -93,12 +89,12 @@ def main():
     parser.add_argument("--quick", action="store_true")
     parser.add_argument("--only", choices=["playfit", *PLAIN, "rounds"], action="append")
     options = parser.parse_args()
-    count, think, seconds = (20, (0.1, 0.3), 5) if options.quick else (500, (2, 6), 30)
+    count, think = (20, (0.1, 0.3)) if options.quick else (500, (2, 6))
     parts, rates = options.only or ["playfit", *PLAIN, "rounds"], {}
     print(f"{count} players, thinking {think[0]} to {think[1]} s")
     print(f"{'':8}{'decisions':>10}{'CPU s':>8}{'a CPU s':>9}{'p95 ms':>9}{'MB':>6}")
     for name in (part for part in parts if part != "rounds"):
-        run = playfit(count, think) if name == "playfit" else plain(name, count, think, seconds)
+        run = playfit(count, think) if name == "playfit" else plain(name, count, think)
         stored, cpu, p95, megabytes = asyncio.run(run)
         rates[name] = stored / cpu
         print(f"{name:8}{stored:10,}{cpu:8.1f}{rates[name]:9,.0f}{p95:9,.0f}{megabytes:6.0f}", flush=True)

@@ -6,7 +6,7 @@ from otree.api import BaseConstants, BaseGroup, BasePlayer, BaseSubsession, Page
 class C(BaseConstants):
     NAME_IN_URL = "with_pages"
     PLAYERS_PER_GROUP = 2
-    NUM_ROUNDS = 6
+    NUM_ROUNDS = 5
 
 
 class Subsession(BaseSubsession):
