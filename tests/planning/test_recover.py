@@ -101,8 +101,9 @@ def test_a_pilot_supplies_the_people_as_data_as_a_fit_or_as_json(tmp_path):
 
 
 def test_a_fixed_parameter_is_held_and_not_reported():
-    found = recover("lemons", "recency", 10, 15, datasets=2, fix="recency=0.9", **QUICK)
-    assert found.parameters["parameter"].tolist() == ["sensitivity"]
+    found = recover("lemons", RIVALS, 10, 15, datasets=2, fix="recency=0.9", **QUICK)
+    assert found.parameters["parameter"].tolist() == ["sensitivity", "sensitivity"]
+    assert found.parameters["coverage"].notna().all()
     assert found.study.truths[0].simulated.values["recency"] == 0.9
 
 

@@ -72,7 +72,7 @@ def _one_data_set(study: Study, players: int, intervals: str, job: tuple[int, in
     seed = int(rng.integers(2**31))
     own, found = None, Pick()
     if len(study.truths) > 1:
-        comparison = compared(study, choices, seed, [truth.name] if intervals == "profile" else [])
+        comparison = compared(study, choices, seed, [truth.fitted.name] if intervals == "profile" else [])
         found = pick(comparison)
         if intervals in ("profile", "none"):
             own = next((one for one in comparison.fits if one.model == truth.name), None)
