@@ -9,7 +9,18 @@ from playwright.sync_api import expect, sync_playwright
 from apps.lab.server.scratch import ScratchServer
 from tests.browser.people import PATIENCE_MS, Lab
 
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# Chromium's own interface and spare processes would take much of the tests' CPU time. This list replaces
+# Playwright's, so its first line repeats what matters there.
+UNUSED_FEATURES = (
+    *("PaintHolding", "RenderDocument", "Translate", "MediaRouter", "OptimizationHints", "HttpsUpgrades"),
+    *("InitialWebUI", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIReloadButton"),
+    "SpareRendererForSitePerProcess",
+)
+QUIET = [
+    *("--disable-gpu", "--disable-software-rasterizer", "--disable-site-isolation-trials"),
+    *("--disable-quic", "--disable-background-networking", "--disable-component-update"),
+    f"--disable-features={','.join(UNUSED_FEATURES)}",
+]
 
 
 class PlayfitServe(ScratchServer):
