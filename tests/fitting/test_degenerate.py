@@ -104,3 +104,9 @@ def test_a_table_without_a_choice_is_refused(call):
     for table in (study("uniform", 2, 3).assign(action=""), study("uniform", 2, 3).head(0), pd.DataFrame()):
         with pytest.raises(analysis.InputError):
             call(table)
+
+
+def test_an_interval_never_ends_at_an_artefact_of_the_search():
+    """Any sensitivity fits random play if the recency is small enough."""
+    estimate = fitted(TABLES["everyone alike"](), "recency", intervals="profile").parameters["sensitivity"]
+    assert estimate.high == math.inf

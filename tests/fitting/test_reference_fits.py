@@ -2,7 +2,10 @@
 
 import json
 
+import numpy as np
+import pandas as pd
 import pytest
+from scipy import special
 
 import analysis
 
@@ -38,3 +41,28 @@ def test_rock_paper_scissors_gives_the_reference_estimates_and_baselines(real_da
     assert "upper bound" in ewa.parameters["cumulation"].status
     assert (mix.log_likelihood, response.log_likelihood) == pytest.approx((-23704.04, -22886.42), abs=0.01)
     assert (mix.free_parameters, response.free_parameters) == (2, 6)
+
+
+def test_a_population_leaves_the_ridge_on_which_the_pooled_fit_ends(real_data):
+    """Pooled, the students' ρ runs to 0. Integration on a grid puts their population's peak at ρ = 0.002."""
+    folder = real_data / "inspection_ferraz"
+    table = pd.read_csv(folder / "choices.csv").query("role == 'student'")
+    fit = analysis.fit(table, folder / "game.toml", "recency", intervals="none")[0]
+    assert fit.log_likelihood == pytest.approx(-1678.58, abs=1.5)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("name", ["inspection_ferraz", "minimum_effort_oneill", "stag_hunt_brocas"])
+def test_a_real_population_matches_integration_on_a_grid(name, real_data):
+    """Real people differ far more than simulated ones, which takes the finest rules of integration."""
+    choices = analysis.load(real_data / name / "choices.csv", real_data / name / "game.toml")
+    fit = analysis.fit(choices, models="multiplicative_weights", intervals="none")[0]
+    found, nodes = fit.parameters["sensitivity"], np.linspace(-5, 5, 81)
+    models = [
+        f"multiplicative_weights:sensitivity={at}" for at in found.estimate * np.exp(found.spread * nodes)
+    ]
+    heights = np.array(
+        [at.subjects["log_likelihood"] for at in analysis.fit(choices, None, models, "pooled")]
+    )
+    exact = special.logsumexp(heights.T + special.log_softmax(-(nodes**2) / 2), axis=1)
+    assert fit.log_likelihood == pytest.approx(exact.sum(), abs=1)
