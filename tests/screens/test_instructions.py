@@ -78,6 +78,7 @@ def test_the_quiz_asks_about_the_matching(matching, answer):
 def test_the_column_player_sees_the_table_from_their_side():
     table = describe(Design(get_game("sa2")), Options(), 1)["table"]
     assert table["cells"] == [[[4, 2], [3, 3]], [[0, 6], [5, 1]]]
+    assert "column" not in rules(get_game("sa2"), 1)
 
 
 def test_the_minimum_effort_table_is_van_huycks():

@@ -29,6 +29,11 @@ class MatrixScreen(Screen[MatrixGame]):
     def theme(self) -> str:
         return self._story[0]
 
+    def role_name(self) -> str | None:
+        # Everyone is shown the table with their own choices as the rows.
+        name = super().role_name()
+        return None if name and name.casefold() in ("row", "column") else name
+
     def prompt(self) -> str:
         prompts = {
             "rock_paper_scissors": "Rock, paper or scissors?",

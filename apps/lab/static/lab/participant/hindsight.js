@@ -3,7 +3,7 @@
 import { count, h, number, points, svg } from "../dom.js";
 
 const MOST_BARS = 7;
-const MOST_LABELS = 11;
+const MOST_LABELS = 12;
 const TINY = 1e-9;
 
 function verdict(screen, { earned, fixed, best, rounds }) {
