@@ -34,7 +34,7 @@ def test_estimates_match_the_conditional_logit(extension):
 
 
 @pytest.mark.parametrize("cohorts", [12, 3])
-def test_clustered_errors_match_the_sandwich_with_its_small_sample_factor(cohorts):
+def test_clustered_errors_and_profile_intervals_match_statsmodels(cohorts):
     """With two actions it is a binary logit, which statsmodels can cluster."""
     model = "multiplicative_weights:sensitivity=0.01~1,stickiness=0.5~1"
     table = analysis.simulate(STAG_HUNT.source, model, 6 * cohorts, 30, 1, matching="strangers").table
@@ -54,6 +54,15 @@ def test_clustered_errors_match_the_sandwich_with_its_small_sample_factor(cohort
     assert (stickiness.low, stickiness.high) == pytest.approx(
         oracle.params[1] + np.array([-half, half]), abs=0.005
     )
+
+    # A profile interval ends where the likelihood ratio reaches t² times the design effect.
+    profiled = fitted(table, "multiplicative_weights+stickiness", intervals="profile").parameters[
+        "stickiness"
+    ]
+    cut_off = half**2 / oracle.normalized_cov_params[1, 1]
+    for end in (profiled.low, profiled.high):
+        held = sm.Logit(chosen[:, 0], differences[:, 0], offset=end * differences[:, 1]).fit(disp=False)
+        assert 2 * (oracle.llf - held.llf) == pytest.approx(cut_off, rel=0.05)
 
 
 def test_clustered_errors_match_the_sandwich_when_the_model_is_right():

@@ -37,6 +37,14 @@ class Game:
             for action in self.actions(role)
         ]
 
+    def cases(self, role, mixtures):
+        """Every way that the others and chance may move, with its probability."""
+        for moves in itertools.product(*(mixtures[rival].items() for rival in self.rivals(role))):
+            yield math.prod(share for _, share in moves), [action for action, _ in moves], []
+
+    def draw_others(self, role, rng):
+        return [rng.choice(self.actions(rival)) for rival in self.rivals(role)]
+
     def uniform(self):
         return {role: dict.fromkeys(self.actions(role), 1 / len(self.actions(role))) for role in self.roles}
 
@@ -65,11 +73,11 @@ class Matrix(Game):
     def actions(self, role):
         return self.names[self.roles.index(role)]
 
-    def rival(self, role):
-        return self.roles[-1 - self.roles.index(role)]
+    def rivals(self, role):
+        return [self.roles[-1 - self.roles.index(role)]]
 
     def cell(self, role, action, other):
-        own, theirs = self.actions(role).index(action), self.actions(self.rival(role)).index(other)
+        own, theirs = self.actions(role).index(action), self.actions(*self.rivals(role)).index(other)
         if len(self.roles) == 1:
             return self.table[own][theirs]
         return self.table[own][theirs][0] if role == self.roles[0] else self.table[theirs][own][1]
@@ -87,12 +95,6 @@ class Matrix(Game):
     def outcome(self, others, chance):
         return others[0]
 
-    def cases(self, role, mixtures):
-        return [(weight, [other], []) for other, weight in mixtures[self.rival(role)].items()]
-
-    def draw_others(self, role, rng):
-        return [rng.choice(self.actions(self.rival(role)))]
-
     def draw_chance(self, rng):
         return [rng.integers(1, self.chances + 1)] if self.chances else []
 
@@ -109,9 +111,8 @@ class MinimumEffort(Game):
     def outcome(self, others, chance):
         return min(others)
 
-    def cases(self, role, mixtures):
-        for others in itertools.product(self.actions(role), repeat=3):
-            yield math.prod(mixtures[role][other] for other in others), others, []
+    def rivals(self, role):
+        return [role] * 3
 
     def draw_others(self, role, rng):
         return list(rng.choice(list("1234567"), 3, p=np.arange(1, 8) / 28))
@@ -139,6 +140,42 @@ class RouteChoice(Game):
 
     def draw_others(self, role, rng):
         return list(rng.choice(self.actions(role), 17, p=[2 / 3, 1 / 3]))
+
+
+class FirstPrice(Game):
+    source = "first_price"
+    roles = ("bidder 1", "bidder 2", "bidder 3")
+
+    def actions(self, role):
+        return [str(bid) for bid in range(11)]
+
+    def rivals(self, role):
+        return [other for other in self.roles if other != role]
+
+    def payoff(self, role, action, others, chance):
+        surplus = (8, 6, 7)[self.roles.index(role)] - int(action)
+        return surplus / (1 + others.count(action)) if int(action) >= max(map(int, others)) else 0
+
+    def outcome(self, others, chance):
+        return max(map(int, others))
+
+
+class Street(Game):
+    source = "hotelling"
+    roles = ("vendor",)
+
+    def actions(self, role):
+        return list("ABCDE")
+
+    def rivals(self, role):
+        return [role] * 2
+
+    def payoff(self, role, action, others, chance):
+        walks = [[abs(ord(stand) - ord(home)) for stand in (action, *others)] for home in "ABCDE"]
+        return sum(12 / walk.count(walk[0]) for walk in walks if walk[0] == min(walk))
+
+    def outcome(self, others, chance):
+        return max("ABCDE", key=lambda action: self.payoff(None, action, others, chance))
 
 
 class Lemons(Game):
@@ -204,6 +241,8 @@ GAMES = {
     "lottery": LOTTERY,
     "minimum_effort": MinimumEffort(),
     "route_choice": RouteChoice(),
+    "first_price": FirstPrice(),
+    "street": Street(),
     "lemons": Lemons(),
 }
 

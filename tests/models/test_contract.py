@@ -45,12 +45,14 @@ SPANS = {
     "lottery": 1,
     "minimum_effort": 120,
     "route_choice": 51,
+    "first_price": 9,
+    "street": 42,
     "lemons": 10,
 }
 
 
 def suits(model, name, feedback):
-    if model == "self_tuning_ewa" and name == "lemons":
+    if (model, name) in (("self_tuning_ewa", "lemons"), ("conditional_response", "first_price")):
         return False
     if model == "nash" and not GAMES[name].equilibria:
         return False
