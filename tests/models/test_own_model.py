@@ -56,7 +56,7 @@ def path(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def choices(path):
-    return analysis.simulate(RPS.source, f"{path}{SETTINGS}", 60, 50, 0)
+    return analysis.simulate(RPS.source, f"{path}{SETTINGS}", 160, 50, 0)
 
 
 @pytest.mark.parametrize("level", ["pooled", "population"])
