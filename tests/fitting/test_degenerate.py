@@ -49,6 +49,7 @@ def test_fits_are_finite_and_presentable(case, level):
     models = [*MODELS, "recency+stickiness+attractions"] if level != "population" else None
     for fit in assert_presentable(analysis.fit(TABLES[case](), models=models, level=level))["fits"]:
         assert -math.inf < fit["log_likelihood"] <= 1e-9
+        assert fit["converged"] != any("stopped before" in note for note in fit["notes"])
         assert all(isinstance(entry["estimate"], float | int) for entry in fit["parameters"].values())
 
 

@@ -98,3 +98,11 @@ def test_the_bootstrap_depends_on_the_seed_and_not_on_the_workers():
         for workers, seed in ((1, 0), (2, 0), (1, 1))
     )
     assert one == two != reseeded
+
+
+def test_a_spread_that_the_data_leave_open_is_not_said_to_be_above_zero():
+    truth = "ewa:sensitivity=1~1,retention=0.8,imagination=0.6,cumulation=0.5"
+    tables = (study(truth, 30, 30, seed, matching="strangers") for seed in range(20))
+    lows = np.array([fitted(table, "ewa", "population", "wald").table["spread_low"][1:] for table in tables])
+    # Of 60 true zeros, 1.5 should be excluded.
+    assert (lows > 0).sum() <= 4
