@@ -151,6 +151,14 @@ def test_a_bad_setting_leaves_no_session_behind(server):
     assert (design.rounds, design.game.spec()["payoffs"]) == (7, [[9, 0], [8, 7.5]])
 
 
+def test_behind_an_https_proxy_the_join_address_is_the_public_one(server):
+    session = server.create_session("coordination", 1)
+    proxied = {"Host": "study.example.org", "X-Forwarded-Proto": "https"}
+    cookie = {"Cookie": f"session={server.log_in().cookies['session']}"}
+    page = requests.get(session.projector_url, headers=proxied | cookie, allow_redirects=False)
+    assert page_data(page.text)["url"] == session.join_url.replace(server.url, "https://study.example.org")
+
+
 def test_an_emptied_box_empties_the_setting(server):
     """oTree would keep the preset's text."""
     address = create_by_form(server, "coordination_online", 2, consent="", payoffs="")["session_url"]

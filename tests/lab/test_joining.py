@@ -2,6 +2,7 @@ from collections import Counter
 
 import pytest
 
+from apps.lab.tables import quiz_rows
 from tests.lab.harness import Room
 
 
@@ -117,7 +118,8 @@ def test_quiz_attempts_are_recorded_and_limited():
     assert (room.view(1)["quiz"]["wrong"], room.view(1)["quiz"]["attempts_left"]) == ([0], 1)
     room.send(1, "ready", answers=right)
     assert room.phase(1) == "lobby"
-    assert [attempt["wrong"] for attempt in room.state.players[1].attempts] == [[0], []]
+    first_question = [row for row in quiz_rows("code", room.state) if row["question"] == 1]
+    assert [(row["attempt"], row["correct"]) for row in first_question] == [(1, 0), (2, 1)]
     room.open(2)
     room.send(2, "ready", answers=wrong)
     room.send(2, "ready", answers=[int(not answer) for answer in right])

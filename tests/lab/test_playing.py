@@ -3,6 +3,7 @@ from collections import Counter
 
 import pytest
 
+from analysis.errors import InputError
 from tests.lab.harness import PAPER, ROCK, SCISSORS, Room
 
 
@@ -179,6 +180,13 @@ def test_after_a_restart_downtime_counts_against_no_one():
     assert (room.view(1)["turn"]["chosen"], room.view(1)["seconds_left"]) == (PAPER, 1)
     room.wait(1)
     assert len(room.history(1)) == 1
+
+
+def test_events_from_a_newer_release_are_refused_and_not_misread():
+    room = Room().begin(2)
+    room.stored[-1] = room.stored[-1]._replace(version=2)
+    with pytest.raises(InputError, match="Upgrade"):
+        room.rows()
 
 
 def test_a_restart_does_not_change_what_computers_do():
