@@ -39,6 +39,7 @@ def with_nashpy(pairs: int) -> float:
 
     row, column = analysis.get_game(GAME).cells
     game = nashpy.Game(row, column.T)
+    np.random.seed(0)  # noqa: NPY002 - Nashpy breaks ties with the global generator
     return float(np.mean([list(game.fictitious_play(ROUNDS))[-1][0][0] / ROUNDS for _ in range(pairs)]))
 
 

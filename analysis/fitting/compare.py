@@ -44,6 +44,7 @@ def compare(
     """
     specs = list({(spec.model, str(spec)): spec for spec in parse_models(models, MODELS)}.values())
     level = keys.one_of(level, "level for a comparison", ("population", "pooled"))
+    seed = keys.seed(seed)
     choices = load(data, game, sessions, games)
     comparisons, notes = [], list(choices.notes)
     for play in choices.plays:

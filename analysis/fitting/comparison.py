@@ -46,6 +46,12 @@ class Comparison(Result):
         return self.fits[0].model if self.enough else None
 
     @property
+    def simplest(self) -> str:
+        """The model with the fewest parameters among those level with the best."""
+        tied = self.level_with_best()
+        return min((fit for fit in self.fits if fit.model in tied), key=lambda fit: fit.free_parameters).model
+
+    @property
     def winner(self) -> str | None:
         """The best model, if the data tell it from every other."""
         return self.best if len(self.level_with_best()) == 1 else None
@@ -66,13 +72,10 @@ class Comparison(Result):
         elif "uniform" in tied:
             words = "No model predicts unseen players clearly better than picking at random."
         else:
-            simplest = min(
-                (fit for fit in self.fits if fit.model in tied), key=lambda fit: fit.free_parameters
-            )
             words = (
                 f"{self.best} predicts unseen players best, but the data can't tell it from {_or(tied[1:])}."
             )
-            words += f" The simplest of these is {simplest.model}." * (simplest.model != self.best)
+            words += f" The simplest of these is {self.simplest}." * (self.simplest != self.best)
         if self.best not in self.level_with_best("late"):
             words += f" In late rounds, {self.ranking['model'][self.ranking['late'].idxmax()]} does better."
         return words

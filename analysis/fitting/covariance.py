@@ -35,6 +35,7 @@ class Variance(NamedTuple):
     independent: float  # the robust variance if units were independent
     influence: Floats  # [clusters], whose squares sum to the robust variance
     tangent: Floats  # [D], how the peak moves when this coordinate is pushed
+    least_effect: float
 
     @property
     def unclustered(self) -> float:
@@ -46,11 +47,13 @@ class Variance(NamedTuple):
     def design_effect(self) -> float:
         if len(self.influence) < 2:
             return 1.0
-        return max(float(self.influence @ self.influence) / self.unclustered, LEAST_DESIGN_EFFECT)
+        return max(float(self.influence @ self.influence) / self.unclustered, self.least_effect)
 
     @property
     def error(self) -> float:
-        return float(np.sqrt(self.model * self.design_effect))
+        """The sandwich's standard error."""
+        robust = float(self.influence @ self.influence) if len(self.influence) > 1 else self.model
+        return float(np.sqrt(max(robust, self.least_effect * self.model)))
 
 
 class Covariance:
@@ -85,7 +88,11 @@ class Covariance:
         independent = float((self._unit_scores @ column).var(ddof=len(self.labels) > 1)) * len(
             self._unit_scores
         )
-        return Variance(float(column[index]), independent, self._scores @ column, column / column[index])
+        # On a bound, scores that agree show only that no one has erred yet.
+        least = LEAST_DESIGN_EFFECT if self.inside[index] else 1.0
+        return Variance(
+            float(column[index]), independent, self._scores @ column, column / column[index], least
+        )
 
 
 def _column(matrix: Floats, moving: Ints, index: int) -> Floats:

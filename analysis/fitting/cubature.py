@@ -1,7 +1,7 @@
 """Points and weights for averaging over a standard normal distribution in a few dimensions.
 
 The rule is spherical-radial: shells at Gauss–Laguerre radii, each with a point at both ends of every axis.
-In one dimension that is Gauss–Hermite quadrature. Each shell of each unit is turned at random, so that what
+In one dimension it is Gauss–Hermite quadrature. Each shell of each unit is turned at random, so that what
 the rule misses averages out over units.
 """
 
@@ -13,6 +13,7 @@ from analysis.arrays import Floats
 
 # Units beyond this many reuse the same turns.
 PATTERNS = 256
+_MOST_ON_A_LINE = 96
 
 
 @lru_cache(maxsize=64)
@@ -20,7 +21,8 @@ def normal_rule(dimensions: int, shells: int, turns: int = 1) -> tuple[Floats, F
     """Points [PATTERNS, M, dimensions], and the logarithms of their weights, [M]."""
     if dimensions == 1:
         # A line can't be turned, and few points would leave the kernel's lanes empty.
-        shells, turns = 2 * shells * turns, 1
+        nodes, weights = np.polynomial.hermite_e.hermegauss(min(4 * shells * turns, _MOST_ON_A_LINE))
+        return np.broadcast_to(nodes[:, None], (PATTERNS, len(nodes), 1)), np.log(weights / weights.sum())
     # The nodes for half the squared radius, which has a gamma distribution (Golub and Welsch).
     order, shape = np.arange(shells), dimensions / 2
     beside = np.sqrt(order[1:] * (order[1:] + shape - 1))

@@ -8,7 +8,7 @@ from analysis.data import load
 from analysis.errors import InputError, counted, unknown
 from analysis.fitting.differences import Peak, difference_test
 from analysis.fitting.intervals import METHODS
-from analysis.fitting.levels import Solution, solve_all
+from analysis.fitting.levels import Solution, as_type, solve_all
 from analysis.fitting.likelihood import Likelihood
 from analysis.fitting.results import Difference, Fit, Fits
 from analysis.fitting.sample import NEEDS_FORGONE, Sample, people_in
@@ -53,7 +53,7 @@ def fit(
     method = Method(
         keys.one_of(intervals, "kind of interval", METHODS),
         keys.whole(draws, "draws", 20, 100_000),
-        seed,
+        keys.seed(seed),
         workers,
         ray_address,
     )
@@ -128,7 +128,7 @@ class _Job:
                     yield part.clusters.note
 
     def _mixtures(self, sample: Sample, bindings: list[Binding]) -> None:
-        types = [Likelihood(binding, sample.panel).identified() for binding in bindings]
+        types = [as_type(Likelihood(binding, sample.panel), sample.panel.units) for binding in bindings]
         if len(types) > 1:
             self.fits += [Summary(sample, group, self.method).of_mixture(types) for group in sample.groups]
 

@@ -13,6 +13,7 @@ import numpy as np
 from analysis.arrays import Floats, Ints
 from analysis.fitting.covariance import CONFIDENCE, Covariance
 from analysis.fitting.objective import Optimum
+from analysis.models.scales import FURTHEST_LOG, is_cut_short
 
 METHODS = ("profile", "bootstrap", "wald", "none")
 PROFILE_TOLERANCE = 0.03
@@ -59,6 +60,9 @@ def _profile_end(peak: Optimum, covariance: Covariance, index: int, side: int, t
                 return limit
             tangent = (found.point - near.point) / (side * (distance - inner))
             near, inner = found, distance
+        elif side > 0 and limit == math.log(FURTHEST_LOG) and is_cut_short(found.point):
+            # The ridge goes on, and only the search's own limit on another parameter ended it.
+            return limit
         else:
             outer = distance
         # The drop's slope gives Newton's step. A root near 0 says little, so it isn't divided by.

@@ -11,7 +11,7 @@ from analysis.fitting import counting
 from analysis.fitting.likelihood import Likelihood
 from analysis.fitting.objective import Optimum, Pooled
 from analysis.fitting.population import LEAST_SPREAD, Population, spread_to_search
-from analysis.fitting.starts import Peaks, nested, pooled_peak, unit_peaks
+from analysis.fitting.starts import Peaks, nested, ordinary, pooled_peak, unit_peaks
 from analysis.models.rules.static import EQUILIBRIUM, NASH
 
 # Log-likelihoods from the rough rule that end this close count as one peak.
@@ -19,7 +19,7 @@ _ROUGH_AGREEMENT = 1.0
 _ROUGH_TOLERANCE = 0.05
 # The shells and turns of a rule, those of the rule that checks it, and the error allowed in a typical unit's
 # log-likelihood. The search moves on to the next rule if that is exceeded.
-_RULES = (((2, 1), (4, 2), 0.04), ((3, 1), (6, 3), 0.08), ((5, 2), (8, 6), 0.0))
+_RULES = (((2, 1), (8, 2), 0.04), ((3, 1), (9, 3), 0.08), ((5, 2), (10, 6), 0.0))
 
 
 @dataclass(frozen=True)
@@ -51,16 +51,27 @@ def solve(level: str, likelihood: Likelihood, units: Ints) -> Solution:
         return Solution(level, likelihood, units, likelihood.values(units, own), own, 0, once > 0, once, 1)
     if counting.is_counted(likelihood):
         return _counted(level, likelihood, units)
+    if level == "subject":
+        peaks = unit_peaks(likelihood, units)
+        own = likelihood.scales.from_search(peaks.points)
+        return Solution(
+            level,
+            likelihood,
+            units,
+            peaks.values,
+            own,
+            count * size,
+            *peaks[2:4],
+            int(np.median(peaks.tried)),
+        )
     peak = pooled_peak(likelihood, units)
     if level == "population":
         return _population(likelihood, units, peak)
-    if level == "subject":
-        peaks = unit_peaks(likelihood, units, peak.points[0])
-        own = likelihood.scales.from_search(peaks.points)
-        return Solution(level, likelihood, units, peaks.values, own, count * size, *peaks[2:])
     point, own = peak.points[0], np.tile(likelihood.scales.from_search(peak.points), (count, 1))
     optimum = Optimum(Pooled(likelihood, units), point, peak.values[0], peak.converged[0], np.zeros(size))
-    return Solution(level, likelihood, units, likelihood.values(units, own), own, size, *peak[2:], optimum)
+    return Solution(
+        level, likelihood, units, likelihood.values(units, own), own, size, *peak[2:4], peak.tried[0], optimum
+    )
 
 
 def solve_all(level: str, likelihoods: Sequence[Likelihood], units: Ints) -> list[Solution]:
@@ -83,6 +94,17 @@ def _counted(level: str, likelihood: Likelihood, units: Ints) -> Solution:
     return Solution(level, likelihood, units, likelihood.values(units, own), own, size, once > 0, once, 1)
 
 
+def as_type(likelihood: Likelihood, units: Ints) -> Likelihood:
+    """For a mixture, whose search can't count or enumerate. Each table's last weight is 1."""
+    if EQUILIBRIUM in likelihood.names and likelihood.binding.model is NASH:
+        return solve("pooled", likelihood, units).likelihood
+    if not counting.is_counted(likelihood):
+        return likelihood
+    assert likelihood.binding.table
+    last = dict(zip(likelihood.binding.table.mixture, likelihood.names, strict=True))
+    return likelihood.holding(dict.fromkeys(last.values(), 1))
+
+
 def _best_equilibrium(level: str, likelihood: Likelihood, units: Ints) -> Solution:
     numbers = np.arange(1, likelihood.parameters[likelihood.names.index(EQUILIBRIUM)].upper)
     each = [likelihood.holding({EQUILIBRIUM: number}) for number in numbers]
@@ -103,7 +125,7 @@ def _population(likelihood: Likelihood, units: Ints, pooled: Peaks) -> Solution:
     size = len(likelihood.free)
     starts = [
         _widened(likelihood, pooled.points[0], 0.03, 0.4),
-        _widened(likelihood, pooled.points[0], 0.15, 1.2),
+        _widened(likelihood, ordinary(likelihood, pooled.points[0]), 0.15, 1.2),
     ]
     climbs = [_rough_climb(likelihood, units, start) for start in starts]
     heights = np.array([found.value for found in climbs])
@@ -125,11 +147,16 @@ def _no_worse_than(solution: Solution, simpler: Solution) -> Solution:
     )
     if solution.level != "population" or not restriction or solution.values.sum() >= simpler.values.sum():
         return solution
-    inner = solve("population", likelihood.holding(restriction), solution.units)
+    scales = likelihood.scales
+    own = scales.from_search(
+        scales.to_search(np.array([restriction.get(key, 0.0) for key in likelihood.names]))
+    )
+    reachable = {key: value for key, value in zip(likelihood.names, own, strict=True) if key in restriction}
+    inner = solve("population", likelihood.holding(reachable), solution.units)
     if inner.optimum is None:
         return solution
     size, kept = len(likelihood.free), np.isin(likelihood.names, inner.likelihood.names)
-    own = np.tile([float(restriction.get(key, 0)) for key in likelihood.names], (len(solution.units), 1))
+    own = np.tile(own, (len(solution.units), 1))
     point = np.append(likelihood.scales.to_search(own[0]), spread_to_search(np.full(size, LEAST_SPREAD)))
     point[np.tile(kept, 2)], own[:, kept] = inner.optimum.point, inner.own
     again = _finished(_rough_climb(likelihood, solution.units, point), solution.agreed, solution.tried + 1)

@@ -15,10 +15,11 @@ from analysis.fitting.panel import Panel
 from analysis.fitting.threads import share
 from analysis.models.binding import Binding
 from analysis.models.compiling import compiled, width
-from analysis.models.rules.static import EQUILIBRIUM, NASH
+from analysis.models.model import Model, no_probabilities
 from analysis.models.scales import Scales
 
 _STEP = 2e-7
+_HOPELESS = -1e12
 _NUMBERS_AT_ONCE = 200_000
 # The places, among the engine's arguments, of the records and all that follows them.
 _WIDE_ARGUMENTS = tuple(range(6, 13))
@@ -40,22 +41,12 @@ class Likelihood:
         self.parameters = [binding.parameters[index] for index in self.free]
         self.names = [parameter.name for parameter in self.parameters]
         self.scales = Scales(self.parameters, binding.stakes)
-        self._values = np.array(
+        self.all_values = np.array(
             [self.held.get(name, value) for name, value in zip(binding.names, binding.values, strict=True)]
         )
 
     def holding(self, values: Mapping[str, float]) -> "Likelihood":
         return Likelihood(self.binding, self.panel, self.held | dict(values))
-
-    def identified(self) -> "Likelihood":
-        """For a search that can't count or enumerate: each mixture's last weight is 1."""
-        if EQUILIBRIUM in self.names and self.binding.model is NASH:
-            return self.holding({EQUILIBRIUM: 1})
-        if not self.binding.table or self.binding.given:
-            return self
-        return self.holding(
-            dict.fromkeys(dict(zip(self.binding.table.mixture, self.names, strict=True)).values(), 1)
-        )
 
     def on(self, panel: Panel) -> "Likelihood":
         return Likelihood(self.binding, panel, self.held)
@@ -91,15 +82,17 @@ class Likelihood:
             np.zeros((len(tasks), count, lanes)),
             np.zeros((len(tasks), count, count, lanes)),
         )
-        batch = max(1, _NUMBERS_AT_ONCE // ((1 + count) * lanes * (len(self._values) + binding.state_size)))
+        batch = max(
+            1, _NUMBERS_AT_ONCE // ((1 + count) * lanes * (len(self.all_values) + binding.state_size))
+        )
 
         def work(part: slice) -> None:
             states = _aligned(count + 1, binding.state_size, lanes)
             scratch = _aligned(count + 2, panel.payoffs.shape[1], lanes)
             for begin in range(part.start, min(part.stop, len(tasks)), batch):
                 some = slice(begin, min(begin + batch, part.stop))
-                copies = np.empty((len(tasks[some]), 1 + count, len(self._values), lanes))
-                copies[:] = self._values[:, None]
+                copies = np.empty((len(tasks[some]), 1 + count, len(self.all_values), lanes))
+                copies[:] = self.all_values[:, None]
                 copies[:, :, self.free] = free[tasks[some]].swapaxes(1, 2)[:, None]
                 copies[:, np.arange(1, 1 + count), self.free[:count]] = moved[tasks[some]].swapaxes(1, 2)
                 subjects = units[tasks[some, 0]]
@@ -107,8 +100,20 @@ class Likelihood:
                 kernel(*data, subjects, *binding.pack(copies), states, scratch, *results)
 
         share(work, len(tasks), len(tasks) * (1 + count) * len(panel.rows) // len(panel.subject))
+        if lanes == 1:
+            _discard_failures(binding.model, values, gradients, informations)
         logs = (values[:, 0] + np.log(values[:, 1]))[passes, places]
         return Slopes(logs, gradients[passes, :, places], informations[passes, :, :, places])
+
+
+def _discard_failures(model: Model, values: Floats, gradients: Floats, informations: Floats) -> None:
+    """A user's rules may overflow at extreme values, which the search then avoids."""
+    failed = ~(np.isfinite(values).all(axis=(1, 2)) & (values[:, 1, 0] > 0))
+    if failed.all() and not gradients.size:
+        raise no_probabilities(model)
+    values[failed] = [[_HOPELESS], [1.0]]
+    for slopes in (gradients, informations):
+        np.nan_to_num(slopes, copy=False, posinf=0, neginf=0)
 
 
 @lru_cache(maxsize=8)

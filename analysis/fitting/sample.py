@@ -90,8 +90,6 @@ def people_in(play: Play, by: str | None = None) -> Sample:
     parts = [f"{counted(int(rows.sum()), 'row')} {why}" for why, rows in left_out.items() if rows.any()]
     if parts:
         notes.append(f"Left out: {'; '.join(parts)}.")
-    if unlearnt := int((used & ~play.complete).sum()):
-        notes.append(f"Scored but not learnt from: {counted(unlearnt, 'choice')} with no recorded outcome.")
     sample = Sample(play, used, by and keys.one_of(by, "grouping", GROUPINGS), tuple(notes))
     if by and used.any() and len(sample.groups) < 2:
         raise InputError(

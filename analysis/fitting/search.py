@@ -16,6 +16,8 @@ from analysis.fitting.likelihood import Slopes
 from analysis.models.compiling import announced
 
 MOST_STEPS = 150
+# A search that is behind a rival stops when its next step promises less than these together.
+_TRAILING, _SHARE_OF_GAP = 1e-3, 3e-3
 # The columns of a search's progress.
 _VALUE, _RADIUS, _PROMISE, _LENGTH = range(4)
 _helper = register_jitable(_nrt=False, error_model="numpy")
@@ -38,10 +40,12 @@ def maximise(
     *,
     most_steps: int = MOST_STEPS,
     corrections: Floats | None = None,
+    rivals: int = 1,
 ) -> Found:
     """`evaluate(problems, points)` is called with those that can still gain more than `tolerance`.
 
-    Bounds are [F] or [problems, F]. Equal bounds hold a parameter still.
+    Bounds are [F] or [problems, F]. Equal bounds hold a parameter still. Problems come in runs of `rivals`,
+    of which only the highest matters, so one that is behind stops sooner.
     """
     count, size = starts.shape
     bounds = np.empty((count, 2, size))
@@ -58,7 +62,12 @@ def maximise(
     for _ in range(most_steps):
         slopes = evaluate(active, vectors[active, 2])
         _advance(active, *slopes, bounds, vectors, matrices, progress, work)
-        active = active[progress[active, _PROMISE] > tolerance]
+        enough: Floats | float = tolerance
+        if rivals > 1:
+            heights = progress[:, _VALUE].reshape(-1, rivals)
+            behind = (heights.max(axis=1, keepdims=True) - heights).ravel()[active]
+            enough = np.where(behind > 0, _TRAILING + _SHARE_OF_GAP * behind, tolerance)
+        active = active[progress[active, _PROMISE] > enough]
         if not len(active):
             break
     values = progress[:, _VALUE]
@@ -140,21 +149,26 @@ def _propose(
 ) -> tuple[float, float]:
     """The least damped step that fits the radius. Returns the gain that it promises, and its length."""
     size = len(curvature)
-    point, gradient, trial, damping, length = own[0], own[1], own[2], 1e-9, 0.0
+    point, gradient, trial, damping = own[0], own[1], own[2], 1e-9
+    tried, shortness = 0.0, 0.0
     for _ in range(60):
-        if _bounded_step(own, curvature, bounds, damping, work):
-            length = 0.0
-            for row in range(size):
-                length = max(length, abs(trial[row] - point[row]) / _reach(bounds, row))
-            if length <= radius:
-                promise = 0.0
-                for row in range(size):
-                    slope = gradient[row]
-                    for column in range(size):
-                        slope -= 0.5 * curvature[row, column] * (trial[column] - point[column])
-                    promise += slope * (trial[row] - point[row])
-                return promise, length
-        damping *= 30 if damping < 1e-5 else 3
+        if not _bounded_step(own, curvature, bounds, damping, work):
+            damping *= 30
+            continue
+        length, promise = 0.0, 0.0
+        for row in range(size):
+            length = max(length, abs(trial[row] - point[row]) / _reach(bounds, row))
+            slope = gradient[row]
+            for column in range(size):
+                slope -= 0.5 * curvature[row, column] * (trial[column] - point[column])
+            promise += slope * (trial[row] - point[row])
+        if length <= radius:
+            return promise, length
+        # One over the length is nearly linear in the damping, so two tries point to the right one.
+        rise = (1 / length - shortness) / (damping - tried) if tried else 0.0
+        aim = damping + (1.15 / radius - 1 / length) / rise if rise > 0 else math.inf
+        tried, shortness = damping, 1 / length
+        damping = max(1.5 * damping, min(aim, 10 * damping + promise / (length * radius)))
     return 0.0, 0.0
 
 

@@ -9,13 +9,19 @@ import numpy as np
 from analysis.arrays import Bools, Floats, Ints
 from analysis.fitting.likelihood import Likelihood, Slopes
 from analysis.fitting.search import Found, maximise
+from analysis.fitting.threads import share
 from analysis.models.binding import Binding
+from analysis.models.scales import Scales
 
 TOLERANCE = 1e-6
 # Starts whose log-likelihoods end this close have found the same peak.
 AGREEMENT = 0.02
-_ROUGH = 3e-5
 _MOST_CANDIDATES = 64
+# The kernel takes eight starts at the price of one. More are tried unless most reach the best peak.
+_FIRST_WAVE, _SECOND_WAVE, _WITNESSES = 8, 16, 0.59
+_STEPS_A_CHOICE = 100
+_UNITS_TOGETHER = 100
+_CLOSE = 5e-3
 
 
 class Peaks(NamedTuple):
@@ -25,35 +31,43 @@ class Peaks(NamedTuple):
     values: Floats
     converged: Bools
     agreed: Ints
-    tried: int
+    tried: Ints
 
 
-def pooled_peak(likelihood: Likelihood, units: Ints, starts: int = 4) -> Peaks:
+def pooled_peak(likelihood: Likelihood, units: Ints) -> Peaks:
     def evaluate(problems: Ints, points: Floats) -> Slopes:
         slopes = likelihood.by_search(np.tile(units, len(points)), np.repeat(points, len(units), axis=0))
-        return Slopes(
-            *(part.reshape(len(points), len(units), *part.shape[1:]).sum(axis=1) for part in slopes)
+        return Slopes._make(
+            part.reshape(len(points), len(units), *part.shape[1:]).sum(axis=1) for part in slopes
         )
 
     candidates = _candidates(likelihood)
-    own = np.repeat(likelihood.scales.from_search(candidates), len(units), axis=0)
-    heights = (
-        likelihood.values(np.tile(units, len(candidates)), own).reshape(1, len(candidates), -1).sum(axis=2)
-    )
-    return _climb(likelihood, evaluate, _spread_out(candidates, heights, starts))
+    heights = _heights(likelihood, units, candidates).sum(axis=0, keepdims=True)
+    return _climb(likelihood, evaluate, candidates, heights, TOLERANCE / 100)
 
 
-def unit_peaks(likelihood: Likelihood, units: Ints, pooled: Floats, starts: int = 12) -> Peaks:
-    candidates = _candidates(likelihood)
-    own = np.tile(likelihood.scales.from_search(candidates), (len(units), 1))
-    heights = likelihood.values(np.repeat(units, len(candidates)), own).reshape(len(units), -1)
-    chosen = _spread_out(candidates, heights, starts)
-    shared = np.broadcast_to(pooled, (len(units), 1, len(pooled)))
-    return _climb(
-        likelihood,
-        lambda problems, points: likelihood.by_search(units[problems], points),
-        np.concatenate([shared, chosen], axis=1),
+def unit_peaks(likelihood: Likelihood, units: Ints) -> Peaks:
+    candidates, found = _candidates(likelihood), {}
+
+    def work(part: slice) -> None:
+        some = units[part]
+        heights = _heights(likelihood, some, candidates)
+        found[part.start] = _climb(
+            likelihood,
+            lambda which, at: likelihood.by_search(some[which], at),
+            candidates,
+            heights,
+            TOLERANCE,
+        )
+
+    share(
+        work,
+        len(units),
+        _STEPS_A_CHOICE * likelihood.panel.choices(units),
+        least=_UNITS_TOGETHER,
+        most=_UNITS_TOGETHER * 4,
     )
+    return Peaks._make(map(np.concatenate, zip(*(found[begin] for begin in sorted(found)), strict=True)))
 
 
 def nested(likelihood: Likelihood) -> dict[str, Mapping[str, float]]:
@@ -78,7 +92,32 @@ def _candidates(likelihood: Likelihood) -> Floats:
     grid = np.array(list(product(*(item.starting_values for item in likelihood.parameters))))
     if len(grid) > _MOST_CANDIDATES:
         grid = np.random.default_rng(0).choice(grid, _MOST_CANDIDATES, replace=False)
-    return likelihood.scales.to_search(grid * likelihood.scales.units)
+    binding, scales = likelihood.binding, likelihood.scales
+    defaults = np.array([item.default for item in binding.parameters]) * binding.scales.units
+    moved = binding.scales.to_search(likelihood.all_values) - binding.scales.to_search(defaults)
+    return _offset(scales, scales.to_search(grid * scales.units), _rates(binding.scales, moved))
+
+
+def ordinary(likelihood: Likelihood, point: Floats) -> Floats:
+    """The point, brought back from the far end of any ridge to near the usual starts."""
+    candidates = _candidates(likelihood)
+    return np.asarray(np.clip(point, candidates.min(axis=0) - 1, candidates.max(axis=0) + 1))
+
+
+def _rates(scales: Scales, moved: Floats) -> Floats:
+    """How far the logarithms of the rates, such as ρ, have moved in all."""
+    return np.asarray((moved * (scales.logged & scales.bounded)).sum(axis=-1, keepdims=True))
+
+
+def _offset(scales: Scales, points: Floats, rates: Floats) -> Floats:
+    """A rate held near 0 needs a sensitivity that is larger in step, or the start would be on a plateau."""
+    return np.clip(points - rates * (scales.logged & ~scales.bounded), scales.lowest, scales.highest)
+
+
+def _heights(likelihood: Likelihood, units: Ints, candidates: Floats) -> Floats:
+    """[units, candidates]"""
+    own = np.tile(likelihood.scales.from_search(candidates), (len(units), 1))
+    return likelihood.values(np.repeat(units, len(candidates)), own).reshape(len(units), -1)
 
 
 def _spread_out(candidates: Floats, heights: Floats, count: int) -> Floats:
@@ -93,28 +132,63 @@ def _spread_out(candidates: Floats, heights: Floats, count: int) -> Floats:
     return candidates[np.column_stack(taken)]
 
 
-def _climb(likelihood: Likelihood, evaluate: Callable[[Ints, Floats], Slopes], starts: Floats) -> Peaks:
-    """Search from the starts, and from the peak of each nested model, so as never to end below one."""
-    scales, (problems, _, size) = likelihood.scales, starts.shape
-    everyone = np.arange(problems)
+def _climb(
+    likelihood: Likelihood,
+    evaluate: Callable[[Ints, Floats], Slopes],
+    candidates: Floats,
+    heights: Floats,
+    tolerance: float,
+) -> Peaks:
+    """Search from the candidates, and inside each nested model, so as never to end below one."""
+    scales, size, everyone = likelihood.scales, len(likelihood.free), np.arange(len(heights))
 
-    def search(points: Floats, tolerance: float, lowest: Floats, highest: Floats) -> Found:
+    def search(problems: Ints, points: Floats, lowest: Floats, highest: Floats) -> Found:
         each = points.shape[1]
         flat, low, high = (
             np.broadcast_to(part, points.shape).reshape(-1, size) for part in (points, lowest, highest)
         )
-        found = maximise(lambda tasks, at: evaluate(tasks // each, at), flat, low, high, tolerance)
-        return Found._make(part.reshape(problems, each, *part.shape[1:]) for part in found)
+        found = maximise(
+            lambda tasks, at: evaluate(problems[tasks // each], at), flat, low, high, tolerance, rivals=each
+        )
+        return Found._make(part.reshape(len(problems), each, *part.shape[1:]) for part in found)
 
-    if restrictions := list(nested(likelihood).values()):
-        own = np.array([[values.get(name, np.nan) for name in likelihood.names] for values in restrictions])
-        held, fixed = ~np.isnan(own), scales.to_search(np.nan_to_num(own))
-        limits = np.where(held, fixed, scales.lowest), np.where(held, fixed, scales.highest)
-        faces = search(np.repeat(starts[:, :1], len(own), axis=1), _ROUGH, *limits)
-        starts = np.concatenate([starts, faces.points], axis=1)
-    rough = search(starts, _ROUGH, scales.lowest, scales.highest)
-    best = search(
-        rough.points[everyone, rough.values.argmax(axis=1), None], TOLERANCE, scales.lowest, scales.highest
+    restrictions = list(nested(likelihood).values())
+    count = min(max(_FIRST_WAVE - len(restrictions), 4), len(candidates))
+    own = np.array(
+        [[values.get(name, np.nan) for name in likelihood.names] for values in [*[{}] * count, *restrictions]]
     )
-    agreed = (rough.values >= rough.values.max(axis=1, keepdims=True) - AGREEMENT).sum(axis=1)
-    return Peaks(best.points[:, 0], best.values[:, 0], best.converged[:, 0], agreed, starts.shape[1])
+    held, fixed = ~np.isnan(own), scales.to_search(np.nan_to_num(own))
+    starts = _spread_out(candidates, heights, count)
+    starts = np.concatenate([starts, np.repeat(starts[:, :1], len(restrictions), axis=1)], axis=1)
+    starts = _offset(scales, starts, _rates(scales, np.where(held, fixed - starts, 0)))
+    first = search(
+        everyone, starts, np.where(held, fixed, scales.lowest), np.where(held, fixed, scales.highest)
+    )
+
+    leader = first.values.argmax(axis=1)
+    points, values, converged = (part[everyone, leader] for part in first[:3])
+    ends = np.full((len(heights), count + _SECOND_WAVE), -np.inf)
+    ends[:, :count], tried = first.values[:, :count], np.full(len(heights), count)
+    lonely = (ends >= values[:, None] - AGREEMENT).sum(axis=1) < _WITNESSES * count
+    # The leader goes on, now free of any restriction, and with more starts if few reached it.
+    for some, extra in ((lonely, _SECOND_WAVE - 1), (~lonely & (~converged | (leader >= count)), 0)):
+        if some.any():
+            more = _spread_out(candidates, heights[some], count + extra)[:, count:]
+            starts = np.concatenate([points[some, None], more], axis=1)
+            second = search(everyone[some], starts, scales.lowest, scales.highest)
+            best = np.arange(len(starts)), second.values.argmax(axis=1)
+            points[some], values[some], converged[some] = (part[best] for part in second[:3])
+            ends[some, count : count + more.shape[1]] = second.values[:, 1:]
+            tried[some] += more.shape[1]
+    # A likelihood can level off near a bound, as EWA's does at κ = 1, and the search then stops short.
+    edges = np.where(points - scales.lowest < scales.highest - points, scales.lowest, scales.highest)
+    close = np.abs(points - edges) < _CLOSE
+    if (some := (close & (points != edges)).any(axis=1)).any():
+        limits = (np.where(close, edges, limit)[some, None] for limit in (scales.lowest, scales.highest))
+        there = search(everyone[some], points[some, None], *limits)
+        as_good = there.values[:, 0] >= values[some] - TOLERANCE
+        points[everyone[some][as_good]], values[everyone[some][as_good]] = (
+            part[as_good, 0] for part in there[:2]
+        )
+    agreed = np.maximum((ends >= values[:, None] - AGREEMENT).sum(axis=1), 1)
+    return Peaks(points, values, converged, agreed, tried)

@@ -1,6 +1,8 @@
 """Sharing compiled work among threads. Tasks are independent, so results don't depend on the split."""
 
 import os
+import sys
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -11,19 +13,33 @@ import numba
 _WORTH_SHARING = 25_000
 
 
-def share(work: Callable[[slice], None], tasks: int, steps: int) -> None:
-    """Call `work` on slices that cover the tasks. NUMBA_NUM_THREADS limits the threads."""
+_inside = threading.local()
+
+
+def share(
+    work: Callable[[slice], None], tasks: int, steps: int, least: int = 1, most: int = sys.maxsize
+) -> None:
+    """Call `work` on slices that cover the tasks, of about `least` to `most` each where there is a choice.
+
+    NUMBA_NUM_THREADS limits the threads. Work that is already shared isn't shared again.
+    """
     threads = min(numba.config.NUMBA_NUM_THREADS, 1 + steps // _WORTH_SHARING)  # type: ignore[attr-defined]
-    if threads == 1:
-        work(slice(0, tasks))
-        return
+    if getattr(_inside, "sharing", False):
+        threads = 1
     # More slices than threads, since tasks differ in length.
-    size = -(-tasks // (threads * min(8, 1 + steps // (10 * _WORTH_SHARING))))
+    turns = (
+        min(8, 1 + steps // (10 * _WORTH_SHARING), max(1, tasks // (threads * least))) if threads > 1 else 1
+    )
+    size = min(-(-tasks // (threads * turns)), most)
     begins = iter(range(0, tasks, size))
 
     def drain() -> None:
-        for begin in begins:
-            work(slice(begin, begin + size))
+        before, _inside.sharing = getattr(_inside, "sharing", False), True
+        try:
+            for begin in begins:
+                work(slice(begin, begin + size))
+        finally:
+            _inside.sharing = before
 
     helpers = [_pool(os.getpid()).submit(drain) for _ in range(threads - 1)]
     drain()

@@ -111,13 +111,17 @@ class Uncertainty:
         ]
 
     def _ends(self, index: int, method: str) -> Floats:
-        if method == "bootstrap":
+        if method == "bootstrap" and self._resamples_vary(index):
             return intervals.percentiles(self.resampled)[:, index]
         if method == "wald":
             return intervals.wald(self.optimum, self.covariance, index)
         return intervals.profile(self.optimum, self.covariance, index, max(self.error - _HARMLESS_ERROR, 0))
 
+    def _resamples_vary(self, index: int) -> bool:
+        """They don't with one cluster, on a flat direction or against a bound. The profile serves there."""
+        return bool(np.ptp(intervals.percentiles(self.resampled)[:, index]) > 1e-6)
+
     def _error(self, index: int) -> float:
-        if self.method.intervals == "bootstrap":
+        if self.method.intervals == "bootstrap" and self._resamples_vary(index):
             return float(self.resampled[:, index].std(ddof=1))
         return self.covariance.of(index).error

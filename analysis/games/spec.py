@@ -1,6 +1,7 @@
 """Checked reading of the keys in a game file."""
 
 from collections.abc import Iterable
+from numbers import Integral
 from reprlib import repr as brief
 from typing import Any
 
@@ -43,6 +44,12 @@ def whole(value: Any, name: str, lowest: int, highest: int) -> int:
     if not isinstance(checked, int) or not lowest <= checked <= highest:
         raise InputError(f"'{name}' must be a whole number from {lowest:,} to {highest:,}, not {value!r}.")
     return checked
+
+
+def seed(value: Any) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or value < 0:
+        raise InputError(f"'seed' must be a whole number from 0 up, not {value!r}.")
+    return int(value)
 
 
 def one_of(value: Any, name: str, options: Iterable[str]) -> str:

@@ -112,6 +112,8 @@ class Binding:
             # A mix that names some of a role's actions leaves out the rest.
             for role in self.game.learning_roles:
                 names = [label(self.game, role, action) for action in self.game.actions[role]]
+                if all(self.given.get(name) == 0 for name in names):
+                    raise InputError("A fixed_mix needs a weight above 0 for at least one action.")
                 if any(self.given.get(name) for name in names):
                     values |= dict.fromkeys(names, 0.0)
         array = np.array(list((values | self.hidden | self.given).values()))

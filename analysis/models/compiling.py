@@ -15,7 +15,7 @@ from analysis.errors import InputError
 from analysis.models import engine, lanes
 from analysis.models.catalogue import MODELS
 from analysis.models.linking import Linker
-from analysis.models.model import Model
+from analysis.models.model import Model, blaming
 
 _DISPATCHERS: dict[str, Any] = {}
 _LABELS: dict[Any, str] = {}
@@ -39,7 +39,7 @@ def compiled(model: Model, entry: str, wide: tuple[int, ...] = ()) -> Callable[.
     linker.note(Path(lanes.__file__).read_bytes())
     if linker.fingerprint not in _DISPATCHERS:
         # The built-in rules allocate nothing, so they can do without reference counting.
-        options = {"_nrt": False} if _is_built_in(model) else {}
+        options = {"_nrt": False} if _is_built_in(model) else {"boundscheck": True}
         for copy in linker.copies.values():
             # Numba's cache goes by name, and doesn't notice an edit to a function that is called.
             copy.__qualname__ = f"{copy.__name__}_{linker.fingerprint}"
@@ -58,12 +58,13 @@ def compiled(model: Model, entry: str, wide: tuple[int, ...] = ()) -> Callable[.
             ]
             try:
                 entry_point = dispatcher.compile(tuple(kinds))
-            except errors.NumbaError as error:
+            except (errors.NumbaError, KeyError) as error:
                 raise InputError(
-                    f"The rules of '{model.name}' can't be compiled. Use only numbers, loops, math and NumPy "
-                    f"in them. The compiler said:\n{error}"
+                    f"The rules of '{model.name}' can't be compiled. Use only their own parameters, numbers, "
+                    f"loops, math and NumPy in them. The compiler said:\n{error}"
                 ) from error
-        entry_point(*given)
+        with blaming(model):
+            entry_point(*given)
 
     return run
 

@@ -50,14 +50,15 @@ def weigh(scores: Floats, actions: int, weights: Floats) -> tuple[float, float]:
 
 
 def pick(state: Floats, parameters: Values, game: Setting, last: int, luck: float, work: Floats) -> int:
-    """The action on which `luck`, uniform on [0, 1), falls. Leaves the weights in `work`."""
+    """Where `luck`, uniform on [0, 1), falls, or −1 if the weights are no good. They stay in `work`."""
     score(state, parameters, game, last, work)
-    remaining = luck * weigh(work, game.actions, work)[0]
-    action = 0
+    total = weigh(work, game.actions, work)[0]
+    action, remaining, least = 0, luck * total, work[game.actions - 1]
     for earlier in range(game.actions - 1):
         remaining -= work[earlier]
         action += remaining >= 0
-    return action
+        least = min(least, work[earlier])
+    return action if least >= 0 and 0 < total < math.inf else -1
 
 
 def play(

@@ -9,6 +9,7 @@ from analysis.arrays import Floats
 from analysis.games import Game
 from analysis.models.binding import Binding, attributes, visible_payoffs
 from analysis.models.linking import interpreted
+from analysis.models.model import blaming, no_probabilities
 from analysis.models.spec import ModelSource, parse_model
 
 
@@ -28,7 +29,8 @@ class Learner:
 
     def reset(self) -> None:
         """Start afresh, as in a new block."""
-        interpreted(self._model, "begin")(*self._context, self._opening)
+        with blaming(self._model):
+            interpreted(self._model, "begin")(*self._context, self._opening)
         self._last = -1
 
     def probabilities(self) -> Floats:
@@ -44,11 +46,16 @@ class Learner:
         rows = np.array([action]), np.array([others], dtype=int), np.array([chance], dtype=float)
         seen = self.game.observe(self.role, *rows, feedback)
         payoffs = visible_payoffs(self.game, self.role, seen)
-        self._model.update(*self._context, action, payoffs[0], seen.known[0], seen.outcome[0])
+        with blaming(self._model):
+            self._model.update(*self._context, action, payoffs[0], seen.known[0], seen.outcome[0])
         self._last = action
 
     def _pick(self, luck: float) -> int:
-        return int(interpreted(self._model, "pick")(*self._context, self._last, luck, self._weights))
+        with blaming(self._model):
+            action = int(interpreted(self._model, "pick")(*self._context, self._last, luck, self._weights))
+        if action < 0:
+            raise no_probabilities(self._model)
+        return action
 
 
 @lru_cache(maxsize=32)

@@ -11,7 +11,8 @@ role's `lowest`, `highest`, `mean` and `mean_absolute` payoff. Where `known[j]` 
 `game.mean`, so no rule can use what the player couldn't know. `outcome` is −1 where they couldn't tell it.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -88,3 +89,23 @@ class Model:
             )
         if self.choose is logit and "sensitivity" not in names:
             raise InputError(f"'{self.name}' chooses by logit, so it needs the parameter SENSITIVITY.")
+
+
+@contextmanager
+def blaming(model: Model) -> Iterator[None]:
+    """Turn the usual slips in a user's rules into a message that names the model."""
+    try:
+        yield
+    except IndexError as error:
+        raise InputError(
+            f"A rule of '{model.name}' reads past the end of an array. Is its state_size large enough?"
+        ) from error
+    except (ArithmeticError, AttributeError, NameError, TypeError) as error:
+        raise InputError(f"A rule of '{model.name}' failed: {error}") from error
+
+
+def no_probabilities(model: Model) -> InputError:
+    return InputError(
+        f"The rules of '{model.name}' give scores that aren't numbers, or weights below 0. "
+        "Look for a division by zero, or the logarithm of a negative number."
+    )

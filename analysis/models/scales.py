@@ -24,6 +24,11 @@ FURTHEST_LOG = 1e10
 FURTHEST_LINEAR = 1e3
 
 
+def is_cut_short(point: Floats) -> bool:
+    """Whether a point on the search scale rests on NEAREST, which is no bound of the model's."""
+    return bool(np.isin(point, [np.log(NEAREST), 1 - NEAREST]).any())
+
+
 class Scales:
     def __init__(self, parameters: Sequence[Parameter], stakes: Stakes) -> None:
         def column(name: str, kind: type) -> np.ndarray:

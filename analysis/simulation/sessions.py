@@ -11,6 +11,7 @@ from analysis.games import Game
 from analysis.models import ModelSource, parse_model
 from analysis.models.binding import Binding, visible_payoffs
 from analysis.models.compiling import compiled
+from analysis.models.model import no_probabilities
 from analysis.simulation.design import Design
 from analysis.simulation.rounds import others_of
 from analysis.simulation.schedule import member_roles, schedule
@@ -106,6 +107,7 @@ class _Crowd:
         self.parameters = {
             name: values[:, index] for index, name in enumerate(binding.names) if name not in binding.hidden
         }
+        self._model = binding.model
         self._play = compiled(binding.model, "play")
         self._context = (
             np.empty((count, binding.state_size)),
@@ -123,6 +125,8 @@ class _Crowd:
         self._play(
             *self._context, fresh, self._last, self._learns, self._chosen, *self._seen, luck, self._work
         )
+        if self._chosen.min() < 0:
+            raise no_probabilities(self._model)
         return self._chosen
 
     def observe(self, others: Ints, chance: Floats, timed_out: Bools, feedback: str) -> None:

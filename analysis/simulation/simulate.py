@@ -44,7 +44,8 @@ def simulate(
         design = _dividing(design, players)
     # As in the lab, computers fill a short cohort. Their rows are left out.
     cohorts = -(-players // design.cohort_size)
-    play = as_play(play_sessions(design, model, cohorts, np.random.default_rng(seed), timeouts))
+    rng = seed if isinstance(seed, np.random.Generator) else np.random.default_rng(keys.seed(seed))
+    play = as_play(play_sessions(design, model, cohorts, rng, timeouts))
     return Choices.of(play if players == len(play.subjects) else play.select(play.subject < players))
 
 

@@ -28,8 +28,4 @@ def pick(comparison: Comparison) -> Pick:
     """A model predicts as well as any that it nests, however large the study, so ties go to the simpler."""
     if comparison.best is None:
         return Pick()
-    level = comparison.level_with_best()
-    simplest = min(
-        (fit for fit in comparison.fits if fit.model in level), key=lambda fit: fit.free_parameters
-    )
-    return Pick(simplest.model, comparison.best, comparison.winner)
+    return Pick(comparison.simplest, comparison.best, comparison.winner)
