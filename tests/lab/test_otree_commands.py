@@ -59,14 +59,14 @@ def test_prodserver_is_closed_by_default_and_its_data_survive_other_commands(
         server.process.kill()
         until(lambda: all(not one.is_running() or one.status() == psutil.STATUS_ZOMBIE for one in workers))
         assert workers
-    assert "delete" not in otree("test", "rock_paper_scissors", 37)
-    with closing(sqlite3.connect(project / "db.sqlite3")) as database:
-        assert database.execute("SELECT session FROM playfit_event").fetchall() == [(code,)]
     otree("zip")
     with tarfile.open(next(project.glob("*.otreezip"))) as archive:
         names = archive.getnames()
     assert "settings.py" in names
     assert not [name for name in names if "playfit.env" in name or "sqlite3" in name]
+    assert "delete" not in otree("test", "rock_paper_scissors", 37)
+    with closing(sqlite3.connect(project / "db.sqlite3")) as database:
+        assert database.execute("SELECT session FROM playfit_event").fetchall() == [(code,)]
 
 
 def test_serve_is_closed_by_default(server):

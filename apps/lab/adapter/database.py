@@ -20,6 +20,7 @@ from apps.lab.server.processes import end_with
 
 IN_MEMORY: bool = otree.database.IN_MEMORY  # under `otree test` and `otree devserver`
 FOLDER = Path.cwd()
+_REAL_DATA = int.from_bytes(b"Play")  # marks a SQLite file that a production server has used
 
 
 def install() -> None:
@@ -30,13 +31,16 @@ def install() -> None:
     elif "timeoutsubprocess" in sys.argv:
         end_with(os.getppid())
     elif not store.server_url():
-        # With a write-ahead log, an export in another process never holds up a commit.
-        disk.execute("PRAGMA journal_mode = WAL")
+        disk.execute(f"PRAGMA application_id = {_REAL_DATA}")
+        # With a write-ahead log, an export in another process never holds up a commit. But `otree zip` would
+        # pack the log, and the data in it, so a project's root does without.
+        in_project = (FOLDER / "requirements.txt").exists()
+        disk.execute(f"PRAGMA journal_mode = {'DELETE' if in_project else 'WAL'}")
 
 
 def _protect_real_data(disk: sqlite3.Connection) -> None:
     """oTree would load a real server's file, or advise deleting it, and later write over it."""
-    is_real = disk.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+    is_real = disk.execute("PRAGMA application_id").fetchone() == (_REAL_DATA,)
     if is_real or "devserver_inner" not in sys.argv:
         otree.database.load_in_memory_db = lambda: None
         otree.database._dumped = True
