@@ -37,3 +37,6 @@ def main() -> None:
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
+    finally:
+        # The collections at exit would go through all of Numba's and pandas' objects, several times.
+        gc.freeze()
