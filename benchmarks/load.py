@@ -7,39 +7,39 @@ Each load runs in a fresh process, so its peak memory includes Python and pandas
 
 import argparse
 import json
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import analysis
+from analysis.games import game_to_text, get_game
+from benchmarks.measuring import run_python, timed
 
 ROUNDS = 100
 GAME = "rock_paper_scissors"
-# The fewest columns, with --game; all that the lab exports, shuffled; and a group column, to import.
-LAYOUTS = ("plain", "export", "by group")
+# The fewest columns, with --game; all that the lab exports, shuffled; the same with an accent in every row;
+# and a group column, to import.
+LAYOUTS = ("plain", "export", "accents", "by group")
 
 
-def write(layout: str, rows: int, path: Path) -> None:
-    import numpy as np
-    import pandas as pd
-
-    from analysis.games import game_to_text, get_game
-
-    rng, game = np.random.default_rng(0), get_game(GAME)
-    subject, time_ = np.divmod(np.arange(rows), ROUNDS)
+def write(layout: str, rows: int, path: Path, seed: int) -> None:
+    rng, game = np.random.default_rng(seed), get_game(GAME)
+    subject, time = np.divmod(np.arange(rows), ROUNDS)
     action = rng.integers(3, size=rows)
-    others = action[(subject ^ 1) * ROUNDS + time_]
+    others = action[(subject ^ 1) * ROUNDS + time]
     names = np.array(game.actions[0])
-    table = pd.DataFrame({"subject": subject, "round": time_ + 1, "action": names[action]})
+    table = pd.DataFrame({"subject": subject, "round": time + 1, "action": names[action]})
     if layout == "by group":
         table["group"] = subject // 2
     else:
         table["others"] = names[others]
-    if layout == "export":
+    if layout in ("export", "accents"):
         table = table.assign(
             session=[f"s{number:07d}" for number in subject // 40],
             cohort=subject % 40 // 2,
-            treatment="baseline",
+            treatment="contrôle" if layout == "accents" else "baseline",
             block=1,
             role="player",
             chance="",
@@ -54,44 +54,34 @@ def write(layout: str, rows: int, path: Path) -> None:
             practice=0,
             format_version=1,
             game=game_to_text(game),
-        ).sample(frac=1, random_state=0)
+        ).sample(frac=1, random_state=rng)
     table.to_csv(path, index=False)
 
 
-def measure(layout: str, path: str) -> None:
-    import resource
-
-    from analysis.data import import_choices, load
-
-    started, cpu = time.perf_counter(), time.process_time()
-    rows = len(import_choices(path, GAME) if layout == "by group" else load(path, GAME))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    print(json.dumps([rows, time.perf_counter() - started, time.process_time() - cpu, peak]))
-
-
-def in_own_process(*arguments: object) -> str:
-    command = [sys.executable, __file__, *map(str, arguments)]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+def loaded(layout: str, rows: int, path: Path, seed: int = 0) -> tuple[float, float, float]:
+    """Seconds, CPU-seconds and peak megabytes."""
+    write(layout, rows, path, seed)
+    ran = run_python(__file__, "--measure", "import_choices" if layout == "by group" else "load", path)
+    found, wall, cpu = json.loads(ran.output)
+    assert found == rows
+    return wall, cpu, ran.megabytes
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="a tenth of the rows")
-    parser.add_argument("--write", nargs=3, help=argparse.SUPPRESS)
     parser.add_argument("--measure", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
-    if options.write:
-        return write(options.write[0], int(options.write[1]), Path(options.write[2]))
     if options.measure:
-        return measure(*options.measure)
+        read = getattr(analysis, options.measure[0])
+        return print(json.dumps(timed(lambda: len(read(options.measure[1], GAME)))))
     most = 100_000 if options.quick else 1_000_000
     print(f"{'layout':9} {'rows':>10} {'file MB':>8} {'seconds':>8} {'CPU s':>6} {'peak MB':>8}")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "choices.csv"
         for layout in LAYOUTS:
-            for size in (most // 10, most):
-                in_own_process("--write", layout, size, path)
-                rows, seconds, cpu, peak = json.loads(in_own_process("--measure", layout, path))
+            for rows in (most // 10, most):
+                seconds, cpu, peak = loaded(layout, rows, path)
                 megabytes = path.stat().st_size / 1e6
                 print(f"{layout:9} {rows:10,} {megabytes:8.0f} {seconds:8.2f} {cpu:6.2f} {peak:8.0f}")
 

@@ -1,0 +1,30 @@
+"""Each model: simulated, and then fitted to its own play."""
+
+import analysis
+from analysis.models.catalogue import MODELS
+from benchmarks.timings.run import SCALES, heading, milliseconds, row
+
+GAME = "shapley"
+
+
+def measure(run):
+    heading(
+        f"Models in Python, each on its own play of `{GAME}`, with ten times the players. Milliseconds.",
+        *("Model", "`simulate`", "`fit`, pooled", "`fit`, population", "`fit`, subject"),
+    )
+    for model in MODELS:
+        row(model, *map(milliseconds, _seconds(run, model)))
+
+
+def _seconds(run, model):
+    def simulate(scale):
+        return run.simulate(GAME, model, more_players=scale)
+
+    def fit(level):
+        return run.both_sizes(
+            f"{level} fit, {model}", lambda scale: analysis.fit(choices[scale], None, model, level)
+        )
+
+    choices = {scale: simulate(scale) for scale in SCALES}
+    simulated = run.both_sizes(f"simulate, {model}", lambda scale: simulate(scale).table, repeats=3)
+    return [simulated, *map(fit, ("pooled", "population", "subject"))]
