@@ -98,11 +98,14 @@ def combined(*keys: Ints) -> Ints:
     """A code from 0 for each combination of the keys, ordered by the first key, then by the next."""
     joint, size = np.zeros(len(keys[0]), dtype=np.int64), 1
     for key in keys:
-        span = int(key.max(initial=0)) - int(key.min(initial=0)) + 1
+        least = int(key.min(initial=0))
+        span = int(key.max(initial=0)) - least + 1
         if size * span > 2**62:
             joint, key = (np.unique(codes, return_inverse=True)[1] for codes in (joint, key))
-            size = span = len(joint)
-        joint, size = joint * span + (key - key.min(initial=0)), size * span
+            least, size, span = 0, len(joint), len(joint)
+        joint *= span
+        joint += key - least if least else key
+        size *= span
     if size <= 4 * len(joint):
         return compacted(joint, size)[1]
     return np.unique(joint, return_inverse=True)[1]

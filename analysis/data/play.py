@@ -62,9 +62,10 @@ class Play:
         """[N]: the points earned, or NaN where the row is not complete."""
         points, complete = np.full(len(self), np.nan), self.complete
         for role in range(len(self.game.roles)):
-            rows = complete & (self.role == role)
-            if rows.any():
-                points[rows] = self.game.earned(role, self.action[rows], self.others[rows], self.chance[rows])
+            rows = np.flatnonzero(complete & (self.role == role))
+            if len(rows):
+                parts = (part.take(rows, axis=0) for part in (self.action, self.others, self.chance))
+                points[rows] = self.game.earned(role, *parts)
         return points
 
     def select(self, mask: Bools) -> Play:

@@ -29,7 +29,7 @@ def to_table(play: Play) -> pd.DataFrame:
         "treatment": Column(play.treatment, play.treatments),
         "subject": Column(play.subject, play.subjects["subject"].tolist()),
         "block": _numbers_or_text(Column(play.block, play.blocks)) if any(play.blocks) else play.block + 1,
-        "round": play.round,
+        "round": play.round.copy(),
         "role": Column(play.role, game.roles),
         "action": _action_names(play, play.role, play.action),
         "others": _others(play),
@@ -47,12 +47,16 @@ def to_table(play: Play) -> pd.DataFrame:
     }
     return pd.DataFrame(
         {
-            name: pd.array(list(column.texts), dtype="str").take(column.codes)
-            if isinstance(column, Column)
-            else column
+            name: _strings(column) if isinstance(column, Column) else column
             for name, column in columns.items()
-        }
+        },
+        copy=False,
     )
+
+
+def _strings(column: Column) -> Any:
+    texts = pd.array(list(column.texts), dtype="str")
+    return texts.repeat(len(column.codes)) if len(texts) == 1 else texts[column.codes]
 
 
 def _numbers_or_text(column: Column) -> Any:

@@ -61,7 +61,8 @@ def as_play(sessions: Sessions) -> Play:
     design = sessions.design
     total, people = sessions.move.shape
     rows = total * people
-    subject, time = np.divmod(np.arange(rows), total)
+    subject = np.arange(people)
+    block, round_ = np.divmod(np.arange(total), design.rounds)
     timed_out = sessions.timed_out.T.reshape(rows)
     return Play(
         game=design.game,
@@ -69,12 +70,12 @@ def as_play(sessions: Sessions) -> Play:
         treatments=("",),
         cohorts=tuple(str(number + 1) for number in range(people // design.cohort_size)),
         cohort_basis="cohort",
-        subject=subject,
-        cohort=subject // design.cohort_size,
+        subject=subject.repeat(total),
+        cohort=(subject // design.cohort_size).repeat(total),
         treatment=np.zeros(rows, dtype=np.int64),
-        block=time // design.rounds,
-        round=time % design.rounds + 1,
-        role=sessions.role[subject],
+        block=np.tile(block, people),
+        round=np.tile(round_ + 1, people),
+        role=sessions.role.repeat(total),
         action=np.where(timed_out, -1, sessions.move.T.reshape(rows)).astype(np.int64),
         others=sessions.others.swapaxes(0, 1).reshape(rows, design.game.players - 1).astype(np.int64),
         chance=sessions.chance.swapaxes(0, 1).reshape(rows, design.game.draws),
