@@ -8,47 +8,51 @@ null        `power` with no true effect: how many of 1,000 studies reject at 5%.
 """
 
 import argparse
-import time
 
 import numpy as np
 
 import analysis
 from analysis.fitting.planning.setting import share_error
 from analysis.simulation.sessions import play_sessions
+from benchmarks.measuring import timed
 
 # Zero-sum, with the equilibrium (0.75, 0.25) for the row player, which all three must approach.
 GAME = "ml"
 EXACT_BEST_REPLY = "fictitious_play:sensitivity=inf,retention=1"
 ROUNDS = 200
+REPEATS = 5
 
 
-def with_playfit(pairs: int) -> float:
+def with_playfit(pairs: int) -> tuple[float, float]:
+    """Like the others, it gives the CPU-seconds and the share of the row player's first action."""
     design = analysis.Design(analysis.get_game(GAME), ROUNDS)
-    sessions = play_sessions(design, EXACT_BEST_REPLY, pairs, np.random.default_rng(0))
-    return float((sessions.move[:, sessions.role == 0] == 0).mean())
+    run = timed(lambda: play_sessions(design, EXACT_BEST_REPLY, pairs, np.random.default_rng(0)), REPEATS)
+    return run.cpu, (run.result.move[:, run.result.role == 0] == 0).mean()
 
 
-def with_playfit_table(pairs: int) -> float:
-    table = analysis.simulate(GAME, EXACT_BEST_REPLY, 2 * pairs, ROUNDS).table
+def with_playfit_table(pairs: int) -> tuple[float, float]:
     game = analysis.get_game(GAME)
-    return float((table["action"][table["role"] == game.roles[0]] == game.actions[0][0]).mean())
+    table, _, cpu = timed(lambda: analysis.simulate(game, EXACT_BEST_REPLY, 2 * pairs, ROUNDS).table, REPEATS)
+    return cpu, (table["action"][table["role"] == game.roles[0]] == game.actions[0][0]).mean()
 
 
-def with_nashpy(pairs: int) -> float:
+def with_nashpy(pairs: int) -> tuple[float, float]:
     import nashpy
 
     row, column = analysis.get_game(GAME).cells
     game = nashpy.Game(row, column.T)
     np.random.seed(0)  # noqa: NPY002 - Nashpy breaks ties with the global generator
-    return float(np.mean([list(game.fictitious_play(ROUNDS))[-1][0][0] / ROUNDS for _ in range(pairs)]))
+    run = timed(lambda: [list(game.fictitious_play(ROUNDS))[-1][0][0] for _ in range(pairs)], REPEATS)
+    return run.cpu, np.mean(run.result) / ROUNDS
 
 
-def with_quantecon(pairs: int) -> float:
+def with_quantecon(pairs: int) -> tuple[float, float]:
     from quantecon.game_theory import FictitiousPlay, NormalFormGame, Player
 
     play = FictitiousPlay(NormalFormGame([Player(own) for own in analysis.get_game(GAME).cells]))
     rng = np.random.default_rng(0)
-    return float(np.mean([play.time_series(ROUNDS, random_state=rng)[0][-1, 0] for _ in range(pairs)]))
+    run = timed(lambda: [play.time_series(ROUNDS, random_state=rng)[0][-1, 0] for _ in range(pairs)], REPEATS)
+    return run.cpu, np.mean(run.result)
 
 
 def simulation(options: argparse.Namespace) -> None:
@@ -63,9 +67,8 @@ def simulation(options: argparse.Namespace) -> None:
     rates = {}
     for name, (run, pairs) in runs.items():
         run(1)  # imports and compiles
-        started = time.process_time()
-        share = run(pairs)
-        rates[name] = 2 * pairs * ROUNDS / (time.process_time() - started)
+        cpu, share = run(pairs)
+        rates[name] = 2 * pairs * ROUNDS / cpu
         print(
             f"{name:40} {pairs:6,} pairs {rates[name]:12,.0f} choices a CPU-second; row plays A {share:.2f}"
         )
@@ -81,29 +84,22 @@ def confusion(options: argparse.Namespace) -> None:
         )
 
     study(2, 1)  # compiles
-    datasets, started = 5 if options.quick else 100, time.perf_counter()
-    found = study(datasets, 0)
+    datasets = 5 if options.quick else 100
+    found, seconds, _ = timed(lambda: study(datasets, 0))
     print(found)
-    print(f"4 models × {datasets} data sets, {options.level}: {time.perf_counter() - started:.1f} s")
+    print(f"4 models × {datasets} data sets, {options.level}: {seconds:.1f} s")
 
 
 def null(options: argparse.Namespace) -> None:
-    studies, started = 40 if options.quick else 1000, time.perf_counter()
+    studies = 40 if options.quick else 1000
     model = "recency:sensitivity=1.5~0.5,recency=0.3~0.5"
-    found = analysis.power(
-        "rock_paper_scissors",
-        model,
-        "recency=0.3",
-        cohorts=12,
-        rounds=30,
-        studies=studies,
-        level=options.level,
-    )
+    design = {"cohorts": 12, "rounds": 30, "studies": studies, "level": options.level}
+    found, seconds, _ = timed(lambda: analysis.power("rock_paper_scissors", model, "recency=0.3", **design))
     rate = found.grid["power"][0]
     print(
         f"No effect, 12 pairs a treatment × 30 rounds, {options.level}: {rate:.1%} ± "
         f"{100 * share_error(rate, studies):.1f} of {studies:,} studies reject at 5% "
-        f"({time.perf_counter() - started:.0f} s)"
+        f"({seconds:.0f} s)"
     )
 
 

@@ -4,11 +4,11 @@ python benchmarks/theory.py [--quick]
 """
 
 import sys
-import time
 
 import numpy as np
 
 import analysis
+from benchmarks.measuring import timed
 
 
 def variant(name, **changes):
@@ -21,17 +21,20 @@ def random_matrix(size):
     return {"roles": ["row", "column"], "actions": [list(range(size))] * 2, "payoffs": payoffs}
 
 
-def timed(label, function, *arguments, **options):
-    started, refused = time.process_time(), ""
-    try:
-        function(*arguments, **options)
-    except analysis.InputError:
-        refused = "  refused"
-    print(f"{label:<50}{time.process_time() - started:7.2f}{refused}", flush=True)
+def show(label, function, *arguments, **options):
+    def attempt():
+        try:
+            function(*arguments, **options)
+        except analysis.InputError:
+            return "  refused"
+        return ""
+
+    remark, _, cpu = timed(attempt)
+    print(f"{label:<50}{cpu:7.2f}{remark}", flush=True)
 
 
 def main(quick):
-    timed("first solve, with imports", lambda: analysis.solve("stag_hunt"))
+    show("first solve, with imports", lambda: analysis.solve("stag_hunt"))
     games = {name: name for name in ("shapley", "route_choice", "hotelling_town", "second_price")}
     games["40 × 40 matrix"] = random_matrix(40)
     if not quick:
@@ -40,16 +43,16 @@ def main(quick):
         games["minimum effort for 16"] = variant("minimum_effort", players=16)
         games["four bidders"] = variant("second_price", values=[3, 4, 6, 8])
     for label, game in games.items():
-        timed(f"solve {label}", analysis.solve, game)
+        show(f"solve {label}", analysis.solve, game)
     for rounds in (30,) if quick else (30, 3_000, 30_000):
         choices = analysis.simulate("route_choice", "recency", players=36, rounds=rounds)
-        timed(f"solve route_choice with {len(choices):,} choices", analysis.solve, choices=choices)
+        show(f"solve route_choice with {len(choices):,} choices", analysis.solve, choices=choices)
     pairs = analysis.simulate("sa8", "reinforcement", players=40, rounds=30 if quick else 210)
-    timed("fit_msd, reinforcement on sa8", analysis.fit_msd, pairs, models="reinforcement", workers=1)
+    show("fit_msd, reinforcement on sa8", analysis.fit_msd, pairs, models="reinforcement", workers=1)
     buyers = analysis.simulate(
         "lemons", "recency:sensitivity=2~0.5,recency=0.3~1", players=40 if quick else 400
     )
-    timed(f"analyse_lemons, {len(buyers):,} choices", analysis.analyse_lemons, buyers)
+    show(f"analyse_lemons, {len(buyers):,} choices", analysis.analyse_lemons, buyers)
 
 
 if __name__ == "__main__":
