@@ -1,7 +1,8 @@
 """The choices table: reading, checking, importing and writing it."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+import lazy_loader
 
 if TYPE_CHECKING:
     from analysis.data.choices import Choices as Choices
@@ -14,19 +15,14 @@ if TYPE_CHECKING:
     from analysis.data.table import write_table as write_table
 
 # Names load on first use, so that the lab can have `columns` without pandas.
-_HOMES = {
-    "Choices": "choices",
-    "FORMAT_VERSION": "columns",
-    "Play": "play",
-    "SOURCES": "play",
-    "import_choices": "importing.convert",
-    "load": "loading",
-    "to_table": "table",
-    "write_table": "table",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "choices": ["Choices"],
+        "columns": ["FORMAT_VERSION"],
+        "importing.convert": ["import_choices"],
+        "loading": ["load"],
+        "play": ["Play", "SOURCES"],
+        "table": ["to_table", "write_table"],
+    },
+)

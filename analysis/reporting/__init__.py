@@ -1,14 +1,11 @@
 """The debrief: one page for a class, and figures, tables and methods for a paper."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+import lazy_loader
 
 if TYPE_CHECKING:
     from analysis.reporting.build import report as report
 
-
-def __getattr__(name: str) -> Any:
-    # Loaded on first use, so that the lab's server can have `page` without Matplotlib or the fitter.
-    if name != "report":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return import_module(f"{__name__}.build").report
+# Loaded on first use, so that the lab's server can have `page` without Matplotlib or the fitter.
+__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, submod_attrs={"build": ["report"]})

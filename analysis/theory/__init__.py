@@ -4,8 +4,7 @@ A *mixture* is a probability for each of a role's actions, and a *profile* has o
 Functions raise InputError on a game that is too large for them.
 """
 
-from importlib import import_module
-from typing import Any
+import lazy_loader
 
 # Each name loads on first use: the bots need equilibria, but neither SciPy nor pandas.
 _MODULES = {
@@ -24,11 +23,4 @@ _MODULES = {
     "smoothness": ["best_smoothness", "cost_against_bound"],
     "solver": ["solve"],
 }
-_HOMES = {name: module for module, names in _MODULES.items() for name in names}
-__all__ = list(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, submod_attrs=_MODULES)
