@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from analysis.data import load
-from analysis.errors import InputError, counted, unknown
-from analysis.fitting.differences import Peak, difference_test
+from analysis.errors import InputError, counted
+from analysis.fitting.differences import Group, differences
 from analysis.fitting.intervals import METHODS
-from analysis.fitting.levels import Solution, as_type, solve_all
+from analysis.fitting.levels import as_type, solve_all
 from analysis.fitting.likelihood import Likelihood
-from analysis.fitting.results import Difference, Fit, Fits
-from analysis.fitting.sample import NEEDS_FORGONE, Sample, people_in
+from analysis.fitting.results import Fit, Fits
+from analysis.fitting.sample import GROUPINGS, NEEDS_FORGONE, Sample, people_in
 from analysis.fitting.summary import Summary
-from analysis.fitting.uncertainty import Method, Uncertainty
+from analysis.fitting.uncertainty import Method
 from analysis.games import spec as keys
 from analysis.games.catalogue import GameSource
 from analysis.models import ModelSource, ModelSpec, parse_model
@@ -57,14 +57,22 @@ def fit(
         workers,
         ray_address,
     )
+    by = by and keys.one_of(by, "grouping", GROUPINGS)
     choices = load(data, game, sessions, games)
-    job = _Job(level, method, tests)
-    for play in choices.plays:
-        notes = list(job.run(people_in(play, by), specs))
-        job.notes += [f"{play.game.title}: {note}" if len(choices.plays) > 1 else note for note in notes]
+    job = _Job(level, method)
+    samples = [people_in(play, by) for play in choices.plays]
+    if by and len({name for sample in samples if sample.used.any() for name in sample.groups}) == 1:
+        raise InputError(f"These data have only one {by}, so they can't be fitted by {by}.")
+    for sample in samples:
+        prefix = f"{sample.play.game.title}: " if len(samples) > 1 else ""
+        job.notes += [prefix + note for note in job.run(sample, specs)]
     if not job.fits:
         raise InputError(" ".join(["Nothing could be fitted.", *job.notes]))
-    return Fits(job.fits, job.differences, (*choices.notes, *dict.fromkeys(job.notes)))
+    return Fits(
+        job.fits,
+        differences(job.groups, tests, by == "treatment"),
+        (*choices.notes, *dict.fromkeys(job.notes)),
+    )
 
 
 def parse_models(models: Models, default: Iterable[str]) -> list[ModelSpec]:
@@ -93,9 +101,8 @@ def bind_all(specs: Iterable[ModelSpec], sample: Sample, notes: list[str]) -> li
 class _Job:
     level: str
     method: Method
-    tests: Sequence[str] | None
     fits: list[Fit] = field(default_factory=list)
-    differences: list[Difference] = field(default_factory=list)
+    groups: list[Group] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     def run(self, sample: Sample, specs: list[ModelSpec]) -> Iterator[str]:
@@ -137,18 +144,8 @@ class _Job:
         summaries = [Summary(sample, group, self.method) for group in sample.groups]
         solved = [solve_all(self.level, likelihoods, summary.units) for summary in summaries]
         for solutions in zip(*solved, strict=True):
-            doubts = [summary.uncertainty(one) for summary, one in zip(summaries, solutions, strict=True)]
-            fits = list(map(Summary.of_solution, summaries, solutions, doubts))
-            self.fits += fits
-            if len(fits) > 1 and all(doubts):
-                self._test(solutions[0], fits, [doubt for doubt in doubts if doubt])
-
-    def _test(self, solution: Solution, fits: list[Fit], doubts: list[Uncertainty]) -> None:
-        names = solution.likelihood.names
-        peaks = [Peak(doubt.optimum, doubt.covariance) for doubt in doubts]
-        for name in names if self.tests is None else self.tests:
-            if name not in names:
-                raise InputError(unknown(f"free parameter of {fits[0].model},", name, names))
-            estimates = {fit.group: fit.parameters[name].estimate for fit in fits}
-            test = difference_test(peaks, names.index(name)) or ()
-            self.differences.append(Difference(fits[0].game.title, fits[0].model, name, estimates, *test))
+            for summary, solution in zip(summaries, solutions, strict=True):
+                uncertainty = summary.uncertainty(solution)
+                self.fits.append(summary.of_solution(solution, uncertainty))
+                if sample.by and uncertainty:
+                    self.groups.append(Group(self.fits[-1], solution.likelihood, uncertainty))

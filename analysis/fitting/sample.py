@@ -7,10 +7,9 @@ import numpy as np
 
 from analysis.arrays import Bools, Ints
 from analysis.data.play import SOURCES, Play
-from analysis.errors import InputError, counted
+from analysis.errors import counted
 from analysis.fitting.panel import Panel, make_panel
 from analysis.games import FEEDBACKS
-from analysis.games import spec as keys
 
 FEWEST_CLUSTERS = 5
 GROUPINGS = ("treatment", "role")
@@ -19,7 +18,7 @@ NEEDS_FORGONE = "it needs the payoffs of the actions not chosen, and subjects sa
 
 @dataclass(frozen=True)
 class Clusters:
-    of_unit: Ints
+    of_unit: np.ndarray  # each unit's cluster, by name
     kind: str  # "cohort", "session" or "subject"
     note: str = ""
 
@@ -56,12 +55,18 @@ class Sample:
 
     @cached_property
     def clusters(self) -> Clusters:
-        play, subjects = self.play, self.panel.subject
+        play, panel = self.play, self.panel
+        # Names, not codes, so that a cluster is the same one in every game of a table.
+        sessions, people = (
+            play.subjects[name].to_numpy(str)[panel.subject] for name in ("session", "subject")
+        )
+        subjects = sessions + "/" + people
         if play.cohort_basis == "subject":
             return Clusters(
                 subjects, "subject", "The table names no cohorts, so errors are clustered by subject."
             )
-        cohorts = Clusters(_linked_cohorts(play)[subjects], play.cohort_basis)
+        codes = play.cohort[panel.origin[panel.edges[:-1]]]
+        cohorts = Clusters(np.array(play.cohorts)[codes], play.cohort_basis)
         fewest = min(map(cohorts.count, self.groups.values()))
         if fewest >= FEWEST_CLUSTERS:
             return cohorts
@@ -90,22 +95,4 @@ def people_in(play: Play, by: str | None = None) -> Sample:
     parts = [f"{counted(int(rows.sum()), 'row')} {why}" for why, rows in left_out.items() if rows.any()]
     if parts:
         notes.append(f"Left out: {'; '.join(parts)}.")
-    sample = Sample(play, used, by and keys.one_of(by, "grouping", GROUPINGS), tuple(notes))
-    if by and used.any() and len(sample.groups) < 2:
-        raise InputError(
-            f"'{play.game.title}' has only one {by} in these data, so it can't be fitted by {by}."
-        )
-    return sample
-
-
-def _linked_cohorts(play: Play) -> Ints:
-    """[subjects]: cohorts that share a subject are one cluster."""
-    cluster = np.arange(len(play.cohorts))
-    while True:
-        of_subject = np.full(len(play.subjects), len(cluster))
-        np.minimum.at(of_subject, play.subject, cluster[play.cohort])
-        merged = cluster.copy()
-        np.minimum.at(merged, play.cohort, of_subject[play.subject])
-        if np.array_equal(merged, cluster):
-            return of_subject
-        cluster = merged[merged]
+    return Sample(play, used, by, tuple(notes))

@@ -1,6 +1,7 @@
 """Parameters by treatment or role, and the test of a difference."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -65,3 +66,21 @@ def test_without_a_difference_the_test_rejects_at_about_its_level():
 def test_a_grouping_with_one_group_is_refused():
     with pytest.raises(analysis.InputError, match="only one treatment"):
         analysis.fit(study("recency", 4), by="treatment")
+
+
+def test_treatments_with_games_of_their_own_are_compared_per_point():
+    def treatment(name, scale, sensitivity, seed):
+        game = {"title": name, "actions": ["a", "b"], "payoffs": [[0, 3 * scale], [scale, 0]]}
+        table = analysis.simulate(game, f"recency:sensitivity={sensitivity},recency=0.4", 80, 40, seed).table
+        return table.assign(session=name, treatment=name)
+
+    def p_value(sensitivity):
+        table = pd.concat([treatment("low", 1, 0.5, 1), treatment("high", 3, sensitivity, 2)])
+        fits = analysis.fit(table, models="recency", level="pooled", by="treatment", tests=["sensitivity"])
+        (difference,) = fits.differences
+        assert set(difference.estimates) == {"low", "high"}
+        return difference.p_value
+
+    # A third of the sensitivity with three times the stakes is the same play, but not the same parameter.
+    assert p_value(0.5) > 0.05
+    assert p_value(0.5 / 3) < 0.001
