@@ -44,13 +44,13 @@ class LagRegression:
         return np.asarray(2 * stdtr(self.clusters - 1, -np.abs(self.slopes) / self.errors))
 
 
-def clustered_buyers(play: Play) -> tuple[Play, Ints, str]:
+def clustered_buyers(play: Play, by: str | None = None) -> tuple[Play, Ints, str]:
     """The choices that a fit would use, with each row's cluster and what the clusters are."""
-    sample = people_in(play)
+    sample = people_in(play, by)
     clusters = np.zeros(len(play.subjects), dtype=np.int64)
     if not sample.used.any():
         return play.select(sample.used), clusters[:0], "subject"
-    clusters[sample.panel.subject] = sample.clusters.of_unit
+    clusters[sample.panel.subject] = _coded(sample.clusters.of_unit)
     return play.select(sample.used), clusters[play.subject[sample.used]], sample.clusters.kind
 
 
@@ -114,7 +114,7 @@ def _bic(residuals: Floats, estimated: int) -> float:
     return float(rows * (np.log(2 * np.pi * np.mean(residuals**2)) + 1) + estimated * np.log(rows))
 
 
-def _coded(labels: Ints) -> Ints:
+def _coded(labels: np.ndarray) -> Ints:
     return np.unique(labels, return_inverse=True)[1]
 
 

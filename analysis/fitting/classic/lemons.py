@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis.arrays import Floats, Ints
+from analysis.arrays import Ints
 from analysis.data import Choices, load, to_table
 from analysis.data.column import combined, first_rows
 from analysis.data.play import Play
 from analysis.errors import InputError
+from analysis.fitting.classic.bid_differences import BidDifference, bid_differences, clustered_mean
 from analysis.fitting.classic.lagged_values import clustered_buyers, regress_on_lags
 from analysis.fitting.classic.lemons_results import LemonsAnalysis, Treatment
 from analysis.fitting.fit import fit
@@ -53,13 +54,17 @@ def analyse_lemons(
     if not parts:
         raise InputError(" ".join(["There is no buyer or seller to analyse.", *notes]))
     treatments = [_describe(part, last_rounds, most_lags) for part in parts]
+    comparable = list(_comparable(plays))
     recency = [
         fit(Choices.of(play), models="recency", level=level, by="treatment" if groups > 1 else None)
-        for play in _comparable(plays)
+        for play in comparable
         if (groups := len(np.unique(play.treatment[people_in(play).used])))
     ]
     notes += [note for play in plays for note in people_in(play).notes if not recency]
-    return LemonsAnalysis(tuple(treatments), tuple(recency), last_rounds, tuple(notes))
+    differences = [(play.game.title, one) for play in comparable for one in _differences(play, last_rounds)]
+    return LemonsAnalysis(
+        tuple(treatments), tuple(differences), tuple(recency), last_rounds, tuple(notes), choices.digest
+    )
 
 
 def _named(play: Play, game: Lemons) -> Play:
@@ -105,11 +110,7 @@ def _describe(play: Play, last_rounds: int, most_lags: int) -> Treatment:
     game = play.game
     assert isinstance(game, Lemons)
     buyers, cluster, _ = clustered_buyers(play)
-    # The end of the session, so that a buyer who left early doesn't count as experienced.
-    sitting = combined(play.cohort if game.players > 1 else _sessions(play), play.block)
-    ends = np.full(sitting.max() + 1, play.round.min())
-    np.maximum.at(ends, sitting, play.round)
-    late = (play.round > ends[sitting] - last_rounds)[people_in(play).used]
+    late = _late(play, last_rounds)
     bids, done = BIDS[buyers.action], buyers.select(buyers.complete)
     bought = game.bought(BUYER, done.action, done.others, done.chance)
     return Treatment(
@@ -118,8 +119,8 @@ def _describe(play: Play, last_rounds: int, most_lags: int) -> Treatment:
         buyers=len(buyers.subjects),
         choices=len(buyers),
         benchmarks=lemons_benchmarks(game),
-        mean_bid=_mean(bids, cluster),
-        late_bid=_mean(bids[late], cluster[late]),
+        mean_bid=clustered_mean(bids, cluster),
+        late_bid=clustered_mean(bids[late], cluster[late]),
         trade_rate=float(bought.mean()) if len(done) else np.nan,
         mean_profit=float(done.payoff.mean()) if len(done) else np.nan,
         regression=regress_on_lags(play, most_lags),
@@ -127,14 +128,26 @@ def _describe(play: Play, last_rounds: int, most_lags: int) -> Treatment:
     )
 
 
+def _differences(play: Play, last_rounds: int) -> list[BidDifference]:
+    if len(np.unique(play.treatment[people_in(play).used])) < 2:
+        return []
+    buyers, cluster, _ = clustered_buyers(play, by="treatment")
+    bids, names = BIDS[buyers.action], np.array(buyers.treatments)[buyers.treatment]
+    late = _late(play, last_rounds)
+    return [
+        *bid_differences(bids, cluster, names, "all"),
+        *bid_differences(bids[late], cluster[late], names[late], "late"),
+    ]
+
+
+def _late(play: Play, last_rounds: int) -> np.ndarray:
+    """Which of the buyers' choices were in the last rounds."""
+    # The end of the session, so that a buyer who left early doesn't count as experienced.
+    sitting = combined(play.cohort if play.game.players > 1 else _sessions(play), play.block, play.treatment)
+    ends = np.full(sitting.max() + 1, play.round.min())
+    np.maximum.at(ends, sitting, play.round)
+    return np.asarray(play.round > ends[sitting] - last_rounds)[people_in(play).used]
+
+
 def _sessions(play: Play) -> Ints:
     return np.asarray(play.subjects["session"].factorize()[0][play.subject])
-
-
-def _mean(values: Floats, cluster: Ints) -> tuple[float, float]:
-    """The mean and its clustered standard error, each NaN if there is too little for it."""
-    clusters = len(np.unique(cluster))
-    if clusters < 2:
-        return float(values.mean()) if clusters else np.nan, np.nan
-    influence = np.bincount(cluster, values - values.mean()) / len(values)
-    return float(values.mean()), float(np.sqrt(influence @ influence * clusters / (clusters - 1)))

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analysis.fitting.classic.bid_differences import BidDifference
 from analysis.fitting.classic.lagged_values import LagRegression
 from analysis.fitting.results import Fits
 from analysis.fitting.sample import counted
@@ -41,9 +42,11 @@ class Treatment:
 @dataclass(frozen=True, repr=False, eq=False)
 class LemonsAnalysis(Result):
     treatments: tuple[Treatment, ...]
+    differences: tuple[tuple[str, BidDifference], ...]  # each with its game's title
     recency: tuple[Fits, ...]  # for each set of rules, by treatment
     last_rounds: int
     notes: tuple[str, ...]
+    digest: str  # of the data
 
     @property
     def table(self) -> pd.DataFrame:
@@ -58,13 +61,14 @@ class LemonsAnalysis(Result):
         ]
         return {
             "treatments": treatments,
+            "bid_differences": [{"game": game, **one._asdict()} for game, one in self.differences],
             "last_rounds": self.last_rounds,
             "recency": [fits.to_dict() for fits in self.recency],
             "notes": self.notes,
         }
 
     def sections(self) -> list[Section]:
-        sections = [self._bids(), self._regressions()]
+        sections = [self._bids(), *([self._differences()] if self.differences else []), self._regressions()]
         if sellers := [self._label(one) | row for one in self.treatments for row in _sellers(one.markups)]:
             reading = (
                 "The mark-up is ask − value. Asks are whole numbers, and the excess is the part that this "
@@ -92,6 +96,24 @@ class LemonsAnalysis(Result):
         ]
         return section("Bids against the benchmarks", rows, "Clustered errors are in brackets.", *self.notes)
 
+    def _differences(self) -> Section:
+        several = len({game for game, _ in self.differences}) > 1
+        rows = [
+            ({"game": game} if several else {})
+            | {
+                "treatments": f"{one.first} − {one.second}",
+                "rounds": "all" if one.rounds == "all" else f"last {self.last_rounds}",
+                "difference (error)": _with_error(one.difference, one.error),
+                "p": _p_text(one.p_value),
+            }
+            for game, one in self.differences
+        ]
+        return section(
+            "Differences in bids",
+            rows,
+            "Two-sided t tests with clustered errors, not adjusted for their number.",
+        )
+
     def _regressions(self) -> Section:
         rows: list[dict[str, Any]] = []
         notes = ["With a dummy for each subject, and the number of lags chosen by BIC."]
@@ -107,7 +129,7 @@ class LemonsAnalysis(Result):
                 | {
                     "lag": lag,
                     "slope (error)": _with_error(slope, error, digits=3),
-                    "p": "< 0.001" if p < 0.001 else f"{p:.3f}",
+                    "p": _p_text(p),
                     "choices": found.choices,
                     "clusters": counted(found.clusters, found.cluster_unit),
                 }
@@ -131,6 +153,10 @@ def _sellers(markups: pd.DataFrame) -> list[dict[str, Any]]:
     return list(
         pd.concat([by_source.size().rename("sellers"), means], axis=1).reset_index().to_dict("records")
     )
+
+
+def _p_text(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def _with_error(value: float, error: float, digits: int = 2) -> str:

@@ -99,13 +99,9 @@ def power(
 
 
 def _sizes(given: Sizes, name: str) -> list[int]:
-    listed = (
-        []
-        if given is None
-        else given
-        if isinstance(given, Iterable) and not isinstance(given, str)
-        else [given]
-    )
+    if given is None:
+        return []
+    listed = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     words = [word.strip() for item in listed for word in str(item).split(",")]
     if len(words) > _MOST_SIZES or not all(word.isdecimal() and len(word) < 9 for word in words):
         raise InputError(f"'{name}' must be up to {_MOST_SIZES} whole numbers, as in 20,40,80.")

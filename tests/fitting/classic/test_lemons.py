@@ -5,6 +5,7 @@ import json
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
+from scipy import stats
 
 from analysis import InputError, analyse_lemons, simulate
 
@@ -12,6 +13,10 @@ from analysis import InputError, analyse_lemons, simulate
 def session(name, game, recency, players=30, **options):
     choices = simulate(game, f"recency:sensitivity=2,recency={recency}", players, seed=len(name), **options)
     return choices.table.assign(session=name)
+
+
+def mean_bids(table):
+    return table["action"].astype(str).astype(int).groupby(table["subject"].astype(str)).mean()
 
 
 @pytest.mark.parametrize(
@@ -39,7 +44,8 @@ def test_the_four_treatments_are_found_and_compared(playfit, tmp_path):
         ]
     )
     table.to_csv(tmp_path / "buyers.csv", index=False)
-    found = json.loads(playfit("lemons", tmp_path / "buyers.csv", "--level", "pooled", "--json").stdout)
+    options = ["--level", "pooled", "--json", "--paper", tmp_path]
+    found = json.loads(playfit("lemons", tmp_path / "buyers.csv", *options).stdout)
     treatments = {one["treatment"]: one for one in found["treatments"]}
     assert set(treatments) == {"baseline", "counterfactual", "records", "recaps"}
 
@@ -62,6 +68,22 @@ def test_the_four_treatments_are_found_and_compared(playfit, tmp_path):
     assert same["estimates"] == pytest.approx({"baseline": 0.3, "counterfactual": 0.3}, abs=0.08)
     assert different["estimates"] == pytest.approx({"records": 0.7, "recaps": 0.15}, abs=0.15)
     assert different["p_value"] < 0.001 < same["p_value"]
+
+    recaps, records = (
+        mean_bids(table.query(f"session == {name!r} and round > 20")) for name in ("dddd", "ccc")
+    )
+    (gap,) = (one for one in found["bid_differences"] if (one["first"], one["rounds"]) == ("recaps", "late"))
+    assert gap["difference"] == pytest.approx(recaps.mean() - records.mean())
+    assert gap["p_value"] == pytest.approx(stats.ttest_ind(recaps, records, equal_var=False).pvalue)
+    latex = (tmp_path / "tables" / "differences-in-bids.tex").read_text("utf-8")
+    assert f"records & last 10 & {gap['difference']:.2f} ({gap['error']:.2f})" in latex
+
+
+def test_buyers_who_play_both_treatments_are_compared_with_themselves():
+    first, second = (session(name, "lemons", 0.3, players=8, rounds=6) for name in ("a", "bb"))
+    both = pd.concat([first.assign(treatment="x"), second.assign(session="a", block=2, treatment="y")])
+    _, gap = analyse_lemons(both, level="pooled").differences[0]
+    assert gap.p_value == pytest.approx(stats.ttest_rel(mean_bids(first), mean_bids(second)).pvalue)
 
 
 def test_human_sellers_markups_are_reported_and_only_buyers_fitted():
