@@ -2,6 +2,7 @@ import pytest
 
 from analysis.errors import InputError
 from apps.lab.config.checks import make_plan
+from apps.lab.config.designs import STARTED_IN
 from apps.lab.config.fields import APPS
 from apps.lab.config.plan import Plan
 from apps.lab.config.presets import preset_config, preset_design, presets
@@ -91,6 +92,18 @@ def test_a_plan_outlives_its_game_file(tmp_path):
     stored = made.to_data()
     file.unlink()
     assert Plan.from_data(stored) == made
+
+
+def test_a_computers_model_file_is_found_where_the_server_was_started(tmp_path, monkeypatch):
+    (tmp_path / "mon modèle.py").write_text(
+        "from analysis.models import SENSITIVITY, Model\n"
+        "def update(state, parameters, game, chosen, payoffs, known, outcome): state[chosen] += 1\n"
+        "HABIT = Model('habit', [SENSITIVITY], update)"
+    )
+    monkeypatch.setenv(STARTED_IN, str(tmp_path))
+    assert (
+        plan(computer="mon modèle.py:sensitivity=2").computer == f"{tmp_path / 'mon modèle.py'}:sensitivity=2"
+    )
 
 
 def test_each_session_draws_its_own_seed_unless_one_is_given():

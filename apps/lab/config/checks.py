@@ -1,5 +1,6 @@
 """From a session's settings to its plan. A bad setting is refused by name."""
 
+import re
 import secrets
 from collections.abc import Mapping
 from typing import Any, get_args
@@ -43,7 +44,7 @@ def make_plan(settings: Mapping[str, Any], seats: int, currency: Currency = _DOL
         continues=sequence[-1] not in APPS,
         seed=_seed(config["seed"]),
         start=keys.one_of(config["start"], "start", ("host", "auto")),
-        computer=values.text(config["computer"], "computer"),
+        computer=_computer(config["computer"]),
         consent=values.text(config["consent"], "consent"),
         quiz_attempts=values.whole(config["quiz_attempts"], "quiz_attempts", 0, 100),
         practice_rounds=values.whole(config["practice_rounds"], "practice_rounds", 0, 100),
@@ -61,6 +62,12 @@ def _seed(given: Any) -> int:
     if given is None or str(given).strip() == "":
         return secrets.randbelow(10**9)
     return values.whole(given, "seed", 0, 10**15)
+
+
+def _computer(given: Any) -> str:
+    """A model file is stored by the path at which it was found, so that a restart finds it too."""
+    text = values.text(given, "computer")
+    return re.sub(r'(?i)^"?(.+?\.py)"?(?=$|[+:])', lambda file: designs.locate(file[1]), text)
 
 
 def _codes(given: Any) -> dict[str, str]:

@@ -91,7 +91,11 @@ def _located(source: Any) -> Any:
     if isinstance(source, Mapping):
         return source
     # Windows puts quotes around a copied path.
-    name = values.text(source, "game", 1_000_000).strip('"')
+    return locate(values.text(source, "game", 1_000_000).strip('"'))
+
+
+def locate(name: str) -> str:
+    """A file is looked for in the data folder, and then where the server was started."""
     beside = Path(os.environ.get(STARTED_IN, ""), name)
     return str(beside) if not os.path.isfile(name) and os.path.isfile(beside) else name
 

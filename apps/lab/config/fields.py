@@ -22,7 +22,7 @@ FIELDS = {
     "wait_seconds": Field(300, "With start=auto, the longest wait for a cohort. 0 for no limit."),
     "computers": Field(True, "Computer players fill short cohorts and cover for absent players."),
     "against_computers": Field(False, "Everyone plays with computers only."),
-    "computer": Field("reinforcement", "A learning model, fixed_mix:a=2,b=1 or script:a,b."),
+    "computer": Field("reinforcement", "A learning model or its .py file, fixed_mix:a=2,b=1 or script:a,b."),
     "latecomers": Field(True, "After the host's start, a latecomer takes a computer's seat."),
     "consent": Field("", "A text that participants must agree to. Empty for none."),
     "quiz": Field(False, "A comprehension quiz made from the game."),
@@ -45,7 +45,7 @@ FIELDS = {
 
 # Settings that change the game. A preset offers those that suit its game.
 GAME_HELP = {
-    "game": "A built-in game, or a TOML game file in the data folder.",
+    "game": "A built-in game, or a TOML file in the data folder or where the server started.",
     "payoffs": "The table row by row, such as 5 0; 3 3 (with roles, 3,2 0,0; 0,0 2,3). Empty keeps it.",
     "win": "Points for a win.",
     "tie": "Points for a tie.",
