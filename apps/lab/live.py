@@ -87,6 +87,14 @@ class LiveSession:
         else:
             page.post(refusal("malformed"))
 
+    async def turn_away(self, label: str) -> bool:
+        """Note someone who found no seat. True once their label is on disk."""
+        self._run(self.engine.turn_away, label)
+        state, wanted = self.engine.state, self.engine.state.events
+        while not self._dropped and await self._hub.aside(self._hub.store.length, self.code) < wanted:
+            await asyncio.sleep(LINGER_SECONDS)
+        return not self._dropped and label in state.turned_away
+
     async def keep_time(self) -> None:
         last_tick = last_news = last_use = time.time()
         while not self._dropped:

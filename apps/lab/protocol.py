@@ -227,6 +227,7 @@ class Overview(TypedDict):
     ending: bool
     seats: int  # the most people that the session takes
     joined: int
+    turned_away: int  # came with a label, and found every seat taken
     present: int  # with an open page
     waiting: int  # present, and in no cohort yet
     finished: int

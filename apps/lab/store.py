@@ -36,7 +36,7 @@ def events_table(metadata: sa.MetaData) -> sa.Table:
 
 _EVENTS = events_table(sa.MetaData())
 _INSERT = _EVENTS.insert(inline=True)
-_SESSIONS = sa.table("otree_session", sa.column("id"), sa.column("code"))
+_SESSIONS = sa.table("otree_session", sa.column("id"), sa.column("code"), sa.column("is_demo"))
 
 
 def insert(connection: Any, code: str, events: Sequence[Event]) -> None:
@@ -71,6 +71,14 @@ class Store:
             code
             for (code,) in self.query(sa.select([_SESSIONS.c.code]).where(first).order_by(_SESSIONS.c.id))
         ]
+
+    def demos(self) -> set[str]:
+        """The codes of the sessions that were made on oTree's Demo page."""
+        return {
+            code
+            for code, is_demo in self.query(sa.select([_SESSIONS.c.code, _SESSIONS.c.is_demo]))
+            if is_demo
+        }
 
     def is_running(self, code: str) -> bool:
         """Whether anyone has joined and not finished."""

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 from analysis.data.columns import EXPORT_COLUMNS, FORMAT_VERSION, JOINER, safe_text
 from analysis.games import game_to_text
+from apps.lab.config.plan import Plan
 from apps.lab.engine import payments
 from apps.lab.engine.state import COMPUTER, SPARRING, Choice, Cohort, Match, Move, Player, State
+from apps.lab.protocol import Outcome
 from apps.lab.store import Store
 
 Row = dict[str, Any]
@@ -92,23 +94,30 @@ def _short(number: float) -> float:
 
 
 def payment_rows(code: str, state: State) -> Iterator[Row]:
-    """One for everyone who joined. Money is empty until they have finished."""
+    """One for everyone who joined or was turned away. Money is empty until they have finished."""
     plan = state.plan
     for number, player in sorted(state.players.items()):
         row = {"session": code, "subject": number, "label": player.label, "outcome": player.outcome or ""}
         row |= {"missed_rounds": player.misses, "game_points": _short(player.points)}
         if player.outcome and player.payment:
-            drawn = [turn - plan.practice_rounds + 1 for turn in player.payment["paid_turns"] or []]
-            row |= {
-                "paid_rounds": JOINER.join(map(str, drawn)),
-                "paid_points": _short(player.payment["points"]),
-                "bonus": player.payment["bonus"],
-                "show_up_fee": player.payment["show_up_fee"],
-                "total": payments.total(player.payment),
-                "currency": plan.currency.code,
-                "completion_code": payments.completion_code(plan, player.outcome) or "",
-            }
+            row |= _amounts(plan, player.outcome, player.payment)
         yield row
+    for label in state.turned_away:
+        row = {"session": code, "label": label, "outcome": "late"}
+        yield row | _amounts(plan, "late", payments.without_seat(plan, label))
+
+
+def _amounts(plan: Plan, outcome: Outcome, payment: dict[str, Any]) -> Row:
+    drawn = [turn - plan.practice_rounds + 1 for turn in payment["paid_turns"] or []]
+    return {
+        "paid_rounds": JOINER.join(map(str, drawn)),
+        "paid_points": _short(payment["points"]),
+        "bonus": payment["bonus"],
+        "show_up_fee": payment["show_up_fee"],
+        "total": payments.total(payment),
+        "currency": plan.currency.code,
+        "completion_code": payments.completion_code(plan, outcome) or "",
+    }
 
 
 def bonus_rows(code: str, state: State) -> Iterator[Row]:

@@ -24,5 +24,7 @@ def command(
         back_up(folder, out)
         print(f"Copied the database to {out}.")
     else:
-        count, rows = export(folder, out, table, sessions or ())
-        print(f"Wrote {out}. Sessions: {count:,}. Rows: {rows:,}.")
+        done = export(folder, out, table, sessions or ())
+        print(f"Wrote {out}. Sessions: {done.sessions:,}. Rows: {done.rows:,}.")
+        if done.demos_left_out:
+            print(f"Demo sessions left out: {done.demos_left_out:,}. To export one, give --session.")

@@ -8,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from apps.lab.server.scratch import ScratchServer
 from tests.browser.people import PATIENCE_MS, Lab
+from tests.lab.survey import add_survey
 
 # Chromium's own interface and spare processes would take much of the tests' CPU time. This list replaces
 # Playwright's, so its first line repeats what matters there.
@@ -41,7 +42,7 @@ def chromium():
 
 @pytest.fixture(scope="package")
 def server(chromium, tmp_path_factory):
-    with PlayfitServe(tmp_path_factory.mktemp("data")) as running:
+    with PlayfitServe(add_survey(tmp_path_factory.mktemp("data"))) as running:
         yield running
 
 

@@ -6,6 +6,7 @@ import segno
 from playwright.sync_api import expect
 
 from tests.browser.people import button
+from tests.lab.wire import Phone
 
 
 def dark_squares(page):
@@ -129,7 +130,8 @@ def test_an_online_study_gives_each_outcome_its_code(lab):
 def test_late_and_surplus_people_get_a_clear_page(lab):
     lab.begin("coordination", seats=2, latecomers=False)
     lab.join().sees("The game has already started")
-    lab.join().sees("This session is full")
+    lab.join("?participant_label=cy").sees("This session is full")
+    expect(lab.host.locator("#counts")).to_contain_text("Found no seat1")
 
 
 def test_a_latecomer_takes_a_computers_seat(lab):
@@ -152,3 +154,34 @@ def test_without_computers_a_lost_partner_ends_the_game(lab):
     button(lab.host, "Remove").click()
     ann.sees("Your game has ended early")
     expect(ann.page.locator(".grand")).to_have_text("$3.00")
+
+
+def test_without_computers_a_stranger_sits_out_a_round_and_plays_the_next(lab):
+    lab.create("coordination", computers=False, matching="perfect_strangers", cohort_size=4)
+    ann = lab.join()
+    ann.press("I'm ready")
+    others = {number: Phone.join(lab.session) for number in (2, 3, 4)}
+    lab.start(4)
+    ann.sees("Round 1 of 3")
+    player = lab.server.state(lab.session.code).players[1]
+    match, seat = player.cohort.round.places[player.member]
+    partner = player.cohort.members[player.cohort.round.seating[match][1 - seat]].number
+    button(lab.host, f"Remove P{partner}").click()
+    button(lab.host, "Remove").click()
+    expect(ann.status).to_contain_text("you sit this round out")
+    expect(ann.choices.first).to_be_disabled()
+    for other in others.values():
+        other.choose(0, 0)
+    ann.choose(2, 1)
+    expect(ann.status).to_contain_text("You chose Hare. Waiting")
+    assert [(row["round"], row["action"]) for row in lab.rows(ann)] == [("2", "hare")]
+
+
+def test_continue_leads_from_the_earnings_to_a_following_app(lab):
+    lab.create("own", rounds=1)
+    ann = lab.join()
+    ann.press("I'm ready")
+    ann.choose(1, 0)
+    expect(ann.page.locator(".grand")).to_have_text("$3.50")
+    ann.press("Continue")
+    expect(ann.page.get_by_text("How was it?")).to_be_visible()

@@ -121,6 +121,39 @@ def test_a_prolific_id_gets_the_same_seat_from_any_browser(server):
     assert "session is full" in requests.get(session.join_url).text
 
 
+def test_who_finds_every_seat_taken_gets_one_payment_row(server):
+    """oTree keeps no trace of them."""
+    session = server.create_session("buyer_seller", 1, completion_codes="late=LATE1", **PAID)
+    Phone.join(session, "ann")
+    for _ in range(2):
+        page = requests.get(session.join_url, {"PROLIFIC_PID": "bob"}).text
+        assert "You will be paid $2.50. Your completion code is LATE1" in page
+    assert "LATE1" not in requests.get(session.join_url).text
+    columns = ("subject", "label", "outcome", "total", "completion_code")
+    found = [[row[name] for name in columns] for row in rows(server.table("payments", session.code))]
+    assert found == [["1", "ann", "", "", ""], ["", "bob", "late", "2.50", "LATE1"]]
+    assert control(server, session, "hello")["overview"]["turned_away"] == 1
+
+
+def test_a_demo_is_exported_only_by_name(server, playfit, tmp_path):
+    """oTree exports test clicks along with the data."""
+    browser, out = server.log_in(), tmp_path / "out.csv"
+    wire = Wire(f"{server.url}/create_demo_session", browser)
+    wire.send({"session_config": "buyer_seller"})
+    code = wire.expect(lambda message: "session_url" in message)["session_url"].rsplit("/", 1)[1]
+    join_url = page_data(browser.get(f"{server.url}/playfit/host/{code}").text)["url"]
+    phone = Phone(open_page(join_url))
+    phone.send({"type": "ready", "answers": []})
+    phone.turn(0)
+    phone.choose(0, 3)
+    phone.turn(1)
+    assert "Demo sessions left out" in playfit("export", "--data", server.folder, "--out", out).stdout
+    request = {"app_name": "buyer_seller", "is_custom": True}
+    assert code not in out.read_text("utf-8") + Wire(f"{server.url}/export", browser).ask(request)["data"]
+    playfit("export", "--data", server.folder, "--session", code, "--out", out)
+    assert [row["action"] for row in rows(out.read_text("utf-8"))] == ["3"]
+
+
 def test_a_room_with_seat_labels(server):
     code = create_by_form(server, "rock_paper_scissors", 3, room="lab")["session_url"].rsplit("/", 1)[1]
     assert requests.get(f"{server.url}/room/lab?welcome_page_ok=1&participant_label=99").status_code == 404

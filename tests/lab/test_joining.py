@@ -2,6 +2,7 @@ from collections import Counter
 
 import pytest
 
+from apps.lab.engine.machine import MOST_TURNED_AWAY
 from apps.lab.tables import quiz_rows
 from tests.lab.harness import Room
 
@@ -172,6 +173,14 @@ def test_the_same_seed_and_labels_give_the_same_schedule_and_draws():
 
     assert session("abcdefghi", 7) == session("gchaiebfd", 7)
     assert session("abcdefghi", 7) != session("abcdefghi", 8)
+
+
+def test_the_record_of_those_without_a_seat_is_bounded_and_survives_a_crash():
+    room = Room()
+    for number in range(MOST_TURNED_AWAY + 5):
+        room.take(room.engine.turn_away(f"id{number}", room.now))
+    room.crash()
+    assert room.state.turned_away == [f"id{number}" for number in range(MOST_TURNED_AWAY)]
 
 
 def test_against_computers_no_two_people_meet():

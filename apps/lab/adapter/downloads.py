@@ -54,7 +54,9 @@ class ExportSocket(WSExportData):
             return
         async with self.lock:
             with session_scope():
-                codes = [one.code for one in dbq(Session).order_by("id") if app in one.config["app_sequence"]]
+                # A demo's choices are test clicks. The development server has nothing else.
+                kept = [one for one in dbq(Session).order_by("id") if database.IN_MEMORY or not one.is_demo]
+                codes = [one.code for one in kept if app in one.config["app_sequence"]]
         text = await table_text(FUNCTIONS[function], codes)
         file = {
             "file_name": f"{app}_{FUNCTIONS[function]}_{datetime.date.today()}.csv",

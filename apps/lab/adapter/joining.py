@@ -1,4 +1,4 @@
-"""Join links: Prolific's id as the label, tidy labels, and a clear page when there is no seat."""
+"""Join links: Prolific's id as the label, tidy labels, and a page and a record when there is no seat."""
 
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
@@ -10,20 +10,50 @@ from starlette.responses import RedirectResponse
 
 from apps.lab.adapter.rendering import notice
 from apps.lab.adapter.sessions import around
+from apps.lab.adapter.sockets import hub
 from apps.lab.config.fields import is_lab
+from apps.lab.engine import payments
 
 LABEL = "participant_label"
 LONGEST_LABEL = 100  # the width of oTree's column
 
 
+class _NoSeat(Exception):
+    """Carries a session's code from oTree's view, which runs in a thread, to the event loop."""
+
+
 def install() -> None:
     for door in (doors.SessionWideLink, doors.AssignVisitorToRoom, doors.InitializeParticipant):
         around(door, "dispatch")(_with_tidy_label)
-    doors.no_participants_left_http_response = lambda: notice(
-        "This session is full",
-        "Every seat is taken. If you joined earlier, use the same browser again. If not, tell the host.",
-        404,
-    )
+    around(doors, "get_participant_by_label")(_seat_for_label)
+    doors.no_participants_left_http_response = _full
+
+
+def _full(advice: str = "If you joined earlier, use the same browser again. If not, tell the host.") -> Any:
+    return notice("This session is full", f"Every seat is taken. {advice}", 404)
+
+
+def _seat_for_label(original: Any, session: Session, label: str | None) -> Any:
+    participant = original(session, label)
+    if participant is None and label and is_lab(session.config):
+        raise _NoSeat(session.code)
+    return participant
+
+
+async def _turn_away(code: str, label: str) -> Any:
+    """oTree keeps no trace of them, so the host couldn't pay their fee."""
+    session = await hub().session(code)
+    if not (session and await session.turn_away(label)):
+        return _full()
+    plan = session.engine.state.plan
+    advice = "Thank you for coming. The host has a record of it."
+    if plan.participation_fee:
+        advice += (
+            f" You will be paid {payments.shown(plan, payments.total(payments.without_seat(plan, label)))}."
+        )
+    if completion_code := payments.completion_code(plan, "late"):
+        advice += f" Your completion code is {completion_code}"
+    return _full(advice)
 
 
 async def _with_tidy_label(original: Any, door: HTTPEndpoint) -> None:
@@ -39,7 +69,11 @@ async def _with_tidy_label(original: Any, door: HTTPEndpoint) -> None:
         return
     if given:
         door.scope["query_string"] = urlencode(query | {LABEL: label}).encode()
-    await original(door)
+    try:
+        await original(door)
+    except _NoSeat as full:
+        response = await _turn_away(full.args[0], label)
+        await response(door.scope, door.receive, door.send)
 
 
 class ClassroomDoor(HTTPEndpoint):

@@ -64,6 +64,11 @@ def _joined(state: State, now: float, player: int, label: str, bot: bool) -> Non
 
 
 @_effect
+def _turned_away(state: State, now: float, label: str) -> None:
+    state.turned_away.append(label)
+
+
+@_effect
 def _consented(state: State, now: float, player: int) -> None:
     state.players[player].consented = True
     state.players[player].waiting_since = state.clock(now)

@@ -23,6 +23,7 @@ def overview(journal: Journal) -> Overview:
         "ending": state.ending,
         "seats": plan.seats,
         "joined": len(state.players),
+        "turned_away": len(state.turned_away),
         "present": len(journal.present),
         "waiting": len(waiting),
         "finished": len(state.players) - state.unfinished,

@@ -13,6 +13,7 @@ from apps.lab.engine.state import Player, State
 from apps.lab.protocol import Outcome, Refusal, ToParticipant, View, refusal
 
 LOBBY_NEWS_SECONDS = 1.0  # telling everyone of every arrival would take quadratic time
+MOST_TURNED_AWAY = 1_000  # anyone who has the join link can make up labels
 
 
 class Output(NamedTuple):
@@ -41,6 +42,14 @@ class Engine:
         if number not in self.state.players:
             self.journal.record("joined", player=number, label=label, bot=bot)
         self._lobby.admit(self.state.players[number])
+        return self._output()
+
+    def turn_away(self, label: str, now: float) -> Output:
+        """Someone has found every seat taken."""
+        self.journal.now = now
+        known = self.state.turned_away
+        if label not in known and len(known) < MOST_TURNED_AWAY:
+            self.journal.record("turned_away", label=label)
         return self._output()
 
     def leave(self, number: int) -> None:

@@ -34,6 +34,11 @@ def settle(plan: Plan, player: Player, outcome: Outcome) -> dict[str, Any]:
     }
 
 
+def without_seat(plan: Plan, label: str) -> dict[str, Any]:
+    """Who finds every seat taken is paid as any other latecomer."""
+    return settle(plan, Player(0, label, bot=False, consented=False), "late")
+
+
 def total(payment: dict[str, Any]) -> str:
     return str(Decimal(payment["bonus"]) + Decimal(payment["show_up_fee"]))
 

@@ -181,6 +181,7 @@ class State:
     unseated: dict[int, Player] = field(default_factory=dict)  # in no cohort, and not finished
     cohorts: list[Cohort] = field(default_factory=list)
     unresolved: list[tuple[Player, Choice]] = field(default_factory=list)  # choices that no match followed
+    turned_away: list[str] = field(default_factory=list)  # the labels of those who found every seat taken
     unfinished: int = 0
     started: bool = False  # by the host
     ending: bool = False

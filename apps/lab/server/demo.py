@@ -81,7 +81,8 @@ class Demo(Result):
             ranking = ", ".join(
                 f"{one.model} {one.bic:,.0f}" for one in sorted(fits, key=lambda one: one.bic)
             )
-            notes = [f"BIC, best first: {ranking}.", f"Choices: {choices}", f"Report:  {report}"]
+            notes = [f"{found.label}: {found.status}." for found in fit.parameters.values() if found.status]
+            notes += [f"BIC, best first: {ranking}.", f"Choices: {choices}", f"Report:  {report}"]
             title = f"{fit.game.title}: {fit.choices:,} choices by {PLAYERS} bots that follow {act.model}"
             sections.append(Section(title, table, notes))
         return sections

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -47,22 +48,29 @@ def read_text_elsewhere(folder: Path, table: str, codes: Sequence[str]) -> str:
     return done.stdout.decode()
 
 
-def export(folder: Path, out: Path, table: str = "choices", sessions: Sequence[str] = ()) -> tuple[int, int]:
-    """Write a table of the given sessions, or of all. Returns the numbers of sessions and of rows."""
+class Exported(NamedTuple):
+    sessions: int
+    rows: int
+    demos_left_out: int
+
+
+def export(folder: Path, out: Path, table: str = "choices", sessions: Sequence[str] = ()) -> Exported:
+    """Write a table of the given sessions, or of all but the demos, whose choices are test clicks."""
     table = keys.one_of(table, "table", TABLES)
     with opened(folder, server_url()) as store:
         known = store.codes()
         for code in sessions:
             if code not in known:
                 raise InputError(unknown("session", code, known))
-        codes = list(dict.fromkeys(sessions)) or known
+        left_out = set() if sessions else store.demos()
+        codes = [code for code in dict.fromkeys(sessions or known) if code not in left_out]
         if table == "bonus" and len(codes) > 1 and not sessions:
             raise InputError(
-                f"A bonus file of all sessions could pay twice. Give --session, from: {listing(known)}."
+                f"A bonus file of all sessions could pay twice. Give --session, from: {listing(codes)}."
             )
         text = table_text(store, table, codes)
     write_csv(text, out, _precious(folder))
-    return len(codes), text.count("\r\n") - TABLES[table].has_heading
+    return Exported(len(codes), text.count("\r\n") - TABLES[table].has_heading, len(left_out & set(known)))
 
 
 def write_csv(text: str, out: Path, inputs: Sequence[Path] = ()) -> None:

@@ -169,6 +169,7 @@ function draw() {
     "With the page open": overview.present,
     "Waiting for a game": overview.waiting,
     Finished: overview.finished,
+    ...(overview.turned_away > 0 && { "Found no seat": overview.turned_away }),
   };
   fill(
     byId("counts"),
