@@ -66,28 +66,45 @@ def play(
     records: np.ndarray,
     openings: Floats,
     settings: np.ndarray,
-    role: int,
-    fresh: bool,
+    roles: Ints,
     last: Ints,
-    learns: Bools,
     chosen: Ints,
+    work: Floats,
+    fresh: bool,
+    rows: Ints,
     payoffs: Floats,
     known: Bools,
     outcomes: Ints,
     luck: Floats,
-    work: Floats,
+    met: Ints,
+    moves: Ints,
 ) -> None:
-    """Everyone in one role learns from their last round, or starts afresh, and then picks into `chosen`."""
-    game = settings[role]
-    for person in range(len(states)):
-        state, parameters = states[person], records[person]
-        if fresh:
-            begin(state, parameters, game, openings[person, role])
-            last[person] = -1
-        elif learns[person]:
-            last[person] = chosen[person]
-            update(state, parameters, game, chosen[person], payoffs[person], known[person], outcomes[person])
-        chosen[person] = pick(state, parameters, game, last[person], luck[person], work)
+    """In each round, everyone learns from their row of the observations (−1 for none), and picks a move.
+
+    To play several rounds in one call, give `met`, [rounds or 1, people, others], and observations with a row
+    for every role, own move and others' moves, in that order.
+    """
+    for now in range(len(luck)):
+        for person in range(len(states)):
+            state, parameters, row = states[person], records[person], rows[person]
+            game = settings[roles[person]]
+            if fresh and now == 0:
+                begin(state, parameters, game, openings[person, roles[person]])
+                last[person] = -1
+            elif row >= 0:
+                last[person] = chosen[person]
+                update(state, parameters, game, chosen[person], payoffs[row], known[row], outcomes[row])
+            chosen[person] = pick(state, parameters, game, last[person], luck[now, person], work)
+            if chosen[person] < 0:
+                return
+            moves[now, person] = chosen[person]
+        if len(met):
+            meeting = met[min(now, len(met) - 1)]
+            for person in range(len(states)):
+                row = roles[person] * len(work) + chosen[person]
+                for seat in range(meeting.shape[1]):
+                    row = row * len(work) + chosen[meeting[person, seat]]
+                rows[person] = row
 
 
 def likelihood(

@@ -9,9 +9,8 @@ from analysis.arrays import Bools, Floats, Ints
 from analysis.errors import InputError
 from analysis.games import Game
 from analysis.models import ModelSource, parse_model
-from analysis.models.binding import Binding, visible_payoffs
-from analysis.models.compiling import compiled
-from analysis.models.model import no_probabilities
+from analysis.models.binding import Binding
+from analysis.simulation.crowd import Crowd, can_be_listed
 from analysis.simulation.design import Design
 from analysis.simulation.rounds import others_of
 from analysis.simulation.schedule import member_roles, schedule
@@ -50,38 +49,92 @@ def play_sessions(
     if not 0 <= timeouts < 1:
         raise InputError(f"The chance of a timeout must be from 0 to below 1, not {timeouts:g}.")
     role = np.tile(member_roles(design), cohorts)
-    crowds = [
-        _Crowd(binding, index, np.flatnonzero(role == index), rng)
-        for index, binding in _bindings(models, game).items()
-    ]
-    informed = [index for index in range(len(game.roles)) if index not in game.learning_roles]
+    bindings = _bindings(models, game)
+    values = {index: binding.draw(rng, int((role == index).sum())) for index, binding in bindings.items()}
     seatings = schedule(design, rng, cohorts)
-    first_members = np.arange(0, people, size)[:, None, None]
-    move = np.empty((total, people), dtype=np.int16)
-    others = np.empty((total, people, game.players - 1), dtype=np.int16)
-    chance = np.empty((total, people, game.draws))
-    timed_out = rng.random((total, people)) < timeouts if timeouts else np.zeros((total, people), dtype=bool)
+    sessions = Sessions(
+        design,
+        role,
+        move=np.empty((total, people), dtype=np.int16),
+        others=np.empty((total, people, game.players - 1), dtype=np.int16),
+        chance=np.empty((total, people, game.draws)),
+        timed_out=rng.random((total, people)) < timeouts if timeouts else np.zeros((total, people), bool),
+        parameters={index: _by_name(binding, values[index]) for index, binding in bindings.items()},
+    )
+    # Both ways draw the same numbers, and so give the same play.
+    if len(set(bindings.values())) == 1 and not timeouts and can_be_listed(game):
+        _by_blocks(sessions, Crowd(bindings[0], values), seatings, rng)
+    else:
+        crowds = {index: Crowd(binding, {index: values[index]}) for index, binding in bindings.items()}
+        _by_rounds(sessions, crowds, seatings, rng)
+    return sessions
 
-    for now in range(total):
+
+def _by_blocks(sessions: Sessions, crowd: Crowd, seatings: Ints, rng: np.random.Generator) -> None:
+    """With every possible round listed beforehand, compiled code plays a block without coming back."""
+    design = sessions.design
+    person = np.argsort(sessions.role, kind="stable")
+    place = np.argsort(person)  # in the crowd
+    for first in range(0, len(seatings), design.rounds):
+        block = slice(first, first + design.rounds)
+        met = _met(design, seatings[block][: 1 if design.matching == "partners" else None])
+        moves = crowd.play_block(design, place[met.take(person, axis=1)], rng).take(place, axis=1)
+        sessions.move[block] = moves
+        if len(met) == 1:
+            sessions.others[block] = moves.take(met[0], axis=1)
+        else:
+            sessions.others[block] = moves[np.arange(len(met))[:, None, None], met]
+
+
+def _by_rounds(
+    sessions: Sessions, crowds: dict[int, Crowd], seatings: Ints, rng: np.random.Generator
+) -> None:
+    design, game, role = sessions.design, sessions.design.game, sessions.role
+    members = [_members(role, index) for index in range(len(game.roles))]
+    actions = np.array(game.sizes)[role]
+    rounds = zip(sessions.move, sessions.others, sessions.chance, sessions.timed_out, strict=True)
+    for now, (move, others, chance, missed) in enumerate(rounds):
         fresh = now % design.rounds == 0
         if fresh or design.matching != "partners":
-            seating = (seatings[now] + first_members).reshape(-1, game.players)
-            met = np.empty((people, game.players - 1), dtype=np.intp)
-            met[seating] = others_of(seating)
+            seating, met = _seated(design, seatings[now]), _met(design, seatings[now : now + 1])[0]
         if game.draws:
-            chance[now, seating] = game.draw(rng, len(seating))
-        for crowd in crowds:
-            move[now, crowd.people] = crowd.choose(fresh, rng)
-        for index in informed:
-            move[now, role == index] = game.informed_action(index, chance[now, role == index])
-        if timeouts:
-            missed = timed_out[now]
-            move[now, missed] = rng.integers(np.array([len(own) for own in game.actions])[role[missed]])
-        others[now] = move[now].take(met)
-        for crowd in crowds:
-            own = crowd.people
-            crowd.observe(others[now, own], chance[now, own], timed_out[now, own], design.feedback)
-    return Sessions(design, role, move, others, chance, timed_out, {c.role: c.parameters for c in crowds})
+            chance[seating] = game.draw(rng, len(seating))
+        for index, own in enumerate(members):
+            if index in crowds:
+                move[own] = crowds[index].choose(fresh, rng)
+            else:
+                move[own] = game.informed_action(index, chance[own])
+        if missed.any():
+            move[missed] = rng.integers(actions[missed])
+        others[:] = move.take(met)
+        for index, crowd in crowds.items():
+            own = members[index]
+            crowd.observe(others[own], chance[own], missed[own], design.feedback)
+
+
+def _seated(design: Design, seatings: Ints) -> Ints:
+    """From members [..., cohorts, matches, players] to people [..., all matches, players]."""
+    people = seatings + design.cohort_size * np.arange(seatings.shape[-3])[:, None, None]
+    return people.reshape(*seatings.shape[:-3], -1, design.game.players)
+
+
+def _met(design: Design, seatings: Ints) -> Ints:
+    """[rounds, people, players − 1]: the people in each one's other seats."""
+    seated = _seated(design, seatings)
+    met = np.empty((len(seated), seated[0].size, design.game.players - 1), dtype=np.int64)
+    met[np.arange(len(seated))[:, None, None], seated] = others_of(seated)
+    return met
+
+
+def _members(role: Ints, index: int) -> Ints | slice:
+    """Where the role's people are evenly spaced, a slice picks them without copying."""
+    people = np.flatnonzero(role == index)
+    steps = np.unique(np.diff(people))
+    return slice(people[0], people[-1] + 1, steps[0]) if len(steps) == 1 else people
+
+
+def _by_name(binding: Binding, values: Floats) -> dict[str, Floats]:
+    return {name: values[:, index] for index, name in enumerate(binding.names) if name not in binding.hidden}
 
 
 def _bindings(models: ModelSource | Sequence[ModelSource], game: Game) -> dict[int, Binding]:
@@ -92,45 +145,3 @@ def _bindings(models: ModelSource | Sequence[ModelSource], game: Game) -> dict[i
         raise InputError(f"Give one model, or one for each role ({names}), not {len(listed)}.")
     bindings = [Binding(parse_model(model), game) for model in listed]
     return {role: bindings[index % len(bindings)] for index, role in enumerate(roles)}
-
-
-class _Crowd:
-    """Everyone who has one role."""
-
-    def __init__(self, binding: Binding, role: int, people: Ints, rng: np.random.Generator) -> None:
-        self.game, self.role = binding.game, role
-        count, actions = len(people), len(self.game.actions[role])
-        # Where the role's people are evenly spaced, a slice picks them without copying.
-        steps = np.unique(np.diff(people))
-        self.people = slice(people[0], people[-1] + 1, steps[0]) if len(steps) == 1 else people
-        values = binding.draw(rng, count)
-        self.parameters = {
-            name: values[:, index] for index, name in enumerate(binding.names) if name not in binding.hidden
-        }
-        self._model = binding.model
-        self._play = compiled(binding.model, "play")
-        self._context = (
-            np.empty((count, binding.state_size)),
-            *binding.pack_singly(values),
-            binding.settings,
-            role,
-        )
-        self._last, self._chosen = np.zeros((2, count), dtype=np.int64)
-        self._learns = np.zeros(count, dtype=bool)
-        self._seen = (np.empty((0, actions)), np.empty((0, actions), dtype=bool), np.empty(0, dtype=np.int64))
-        self._work = np.empty(actions)
-
-    def choose(self, fresh: bool, rng: np.random.Generator) -> Ints:
-        luck = rng.random(len(self._chosen))
-        self._play(
-            *self._context, fresh, self._last, self._learns, self._chosen, *self._seen, luck, self._work
-        )
-        if self._chosen.min() < 0:
-            raise no_probabilities(self._model)
-        return self._chosen
-
-    def observe(self, others: Ints, chance: Floats, timed_out: Bools, feedback: str) -> None:
-        seen = self.game.observe(self.role, self._chosen, others.astype(np.int64), chance, feedback)
-        payoffs = np.ascontiguousarray(visible_payoffs(self.game, self.role, seen))
-        self._seen = (payoffs, np.ascontiguousarray(seen.known), seen.outcome.astype(np.int64, copy=False))
-        self._learns = ~timed_out

@@ -118,3 +118,12 @@ def test_the_command_writes_a_table_that_fit_reads_without_a_game(playfit, tmp_p
     estimates = {name: entry["estimate"] for name, entry in found["fits"][0]["parameters"].items()}
     assert estimates == pytest.approx({"sensitivity": 2, "recency": 0.3}, rel=0.15)
     assert any("bots" in note for note in found["notes"])
+
+
+@pytest.mark.parametrize("matching", ["partners", "strangers"])
+@pytest.mark.parametrize("game", ["battle_of_the_sexes", "shapley"])
+def test_whole_blocks_play_as_single_rounds_do(game, matching):
+    # One model for all lets compiled code play a block at once. A model for each role doesn't.
+    model, design = "recency:sensitivity=1~0.5", {"matching": matching, "blocks": 2, "feedback": "own"}
+    together = analysis.simulate(game, model, 3000, 20, **design)
+    assert together.digest == analysis.simulate(game, [model, model], 3000, 20, **design).digest
