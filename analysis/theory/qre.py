@@ -6,7 +6,9 @@ scaled to a range of 1.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -36,7 +38,7 @@ def logit_qre(game: Game, sensitivities: Sequence[float] | Floats) -> list[Float
         raise InputError("A sensitivity must be 0 or more.")
     if sum(game.sizes) > _MOST_ACTIONS:
         raise TooLarge(game, "trace its quantal response equilibria")
-    branch = _Branch(game)
+    branch = _branch(game)
     wanted = np.minimum(wanted * branch.scale, _HIGHEST_SCALED)
     points = np.empty((len(wanted), sum(game.sizes) + 1))
     pending = np.ones(len(wanted), dtype=bool)
@@ -56,11 +58,25 @@ def logit_qre(game: Game, sensitivities: Sequence[float] | Floats) -> list[Float
     return branch.mixtures(points)
 
 
+class _Stage(NamedTuple):
+    point: Floats
+    direction: Floats
+    step: float  # the length to try next
+
+
+@lru_cache(maxsize=4)
+def _branch(game: Game) -> "_Branch":
+    return _Branch(game)
+
+
 class _Branch:
     def __init__(self, game: Game) -> None:
         self.game, self.scale = game, payoff_range(game)
         self.roles = [slice(*ends) for ends in pairwise(np.cumsum([0, *game.sizes]))]
         self.axes = np.eye(sum(game.sizes) + 1)
+        start = np.zeros(len(self.axes))
+        direction = self._tangent(self._equations(start)[1], self.axes[-1])
+        self._stages: dict[int, _Stage | None] = {0: _Stage(start, direction, 0.1)}
 
     def mixtures(self, points: Floats) -> list[Floats]:
         logits = [points[..., role] for role in self.roles]
@@ -68,26 +84,34 @@ class _Branch:
         return [own / own.sum(axis=-1, keepdims=True) for own in weights]
 
     def follow(self) -> Iterator[Floats]:
-        """Points along the branch, each from a step along the tangent and Newton's correction."""
-        point, step = np.zeros(len(self.axes)), 0.1
-        direction = self._tangent(point, self.axes[-1])
-        yield point
-        for _ in range(_MOST_STEPS):
+        """Points along the branch. They are kept, since the Nash and QRE baselines both follow it."""
+        stage = self._stages[0]
+        for number in range(1, _MOST_STEPS + 1):
+            if stage is None:
+                return
+            yield stage.point
+            if number not in self._stages:
+                self._stages[number] = self._after(stage)
+            stage = self._stages[number]
+
+    def _after(self, stage: _Stage) -> _Stage | None:
+        """A step along the tangent and Newton's correction, shortened until it is safe."""
+        point, direction, step = stage
+        while True:
             guess = point + step * direction
-            reached = self._correct(guess, direction)
-            if reached is not None:
-                onward = self._tangent(reached, direction)
+            if corrected := self._correct(guess, direction):
+                reached, slopes = corrected
+                onward = self._tangent(slopes, direction)
                 moves = np.abs(np.hstack(self.mixtures(reached)) - np.hstack(self.mixtures(point)))
                 # A long or sharply turning step may have jumped to another branch.
                 close = np.linalg.norm(reached - guess) < 0.1 * step and onward @ direction > 0.98
                 if close and moves.max() < _LARGEST_MOVE:
-                    point, direction = reached, onward
-                    step = min(1.6 * step, 0.5 + 0.5 * float(np.linalg.norm(point)))
-                    yield point
-                    continue
+                    return _Stage(
+                        reached, onward, min(1.6 * step, 0.5 + 0.5 * float(np.linalg.norm(reached)))
+                    )
             step /= 2
             if step < 1e-9 or (point[-1] > _NEAR_THE_END and step < 1e-4 * point[-1]):
-                return
+                return None
 
     def between(self, before: Floats, after: Floats, sensitivities: Floats) -> Floats:
         """The points with these λ, between two neighbouring points of the branch."""
@@ -100,8 +124,8 @@ class _Branch:
                 return points
             points[:, :-1] -= ~settled[:, None] * errors @ inverse.T
         for index in np.flatnonzero(~settled):
-            reached = self._correct(guesses[index], self.axes[-1])
-            points[index] = guesses[index] if reached is None else reached
+            corrected = self._correct(guesses[index], self.axes[-1])
+            points[index] = corrected[0] if corrected else guesses[index]
         return points
 
     def _payoffs(self, points: Floats) -> Floats:
@@ -116,16 +140,16 @@ class _Branch:
         by_logit = self.axes[:-1, :-1] - point[-1] * (above - below).T / (2 * _NUDGE)
         return point[:-1] - point[-1] * payoffs[0], np.column_stack([by_logit, -payoffs[0]])
 
-    def _tangent(self, point: Floats, previous: Floats) -> Floats:
-        tangent = np.linalg.lstsq(np.vstack([self._equations(point)[1], previous]), self.axes[-1])[0]
+    def _tangent(self, slopes: Floats, previous: Floats) -> Floats:
+        tangent = np.linalg.lstsq(np.vstack([slopes, previous]), self.axes[-1])[0]
         return np.asarray(tangent / np.linalg.norm(tangent))
 
-    def _correct(self, point: Floats, across: Floats) -> Floats | None:
-        """The point on the branch that lies at a right angle to `across`, or None if it isn't near."""
+    def _correct(self, point: Floats, across: Floats) -> tuple[Floats, Floats] | None:
+        """The point on the branch at a right angle to `across`, with its slopes, or None if it isn't near."""
         for _ in range(8):
             errors, slopes = self._equations(point)
             if _settled(errors, point):
-                return point
+                return point, slopes
             point = point - np.linalg.lstsq(np.vstack([slopes, across]), np.append(errors, 0))[0]
         return None
 
