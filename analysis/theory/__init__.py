@@ -16,7 +16,6 @@ _MODULES = {
     "nash": ["equilibrium_mixtures", "pure_equilibria"],
     "nonatomic": ["nonatomic_flows"],
     "observed": ["measure_play"],
-    "profiles": ["best_total_payoff"],
     "qre": ["logit_qre"],
     "rationalizable": ["rationalizable_sets"],
     "regret": ["cce_gap", "regret_bound", "regret_paths", "regrets"],

@@ -11,10 +11,9 @@ import numpy as np
 
 from analysis.arrays import Floats, Ints
 from analysis.errors import InputError
-from analysis.games import Game, HumanSellerLemons, MinimumEffort
+from analysis.games import Game, HumanSellerLemons
 from analysis.games.crowds import all_crowds, count_crowds, tally
 from analysis.theory.limits import TooLarge
-from analysis.theory.mixed import payoffs_against
 
 _MOST_ENTRIES = 20_000_000
 
@@ -65,16 +64,6 @@ def all_profiles(game: Game) -> Profiles:
     if count_crowds(game.seats, game.sizes) * entries > _MOST_ENTRIES:
         raise TooLarge(game, "go through all the ways to play it")
     return profiles_of(game, all_crowds(game.seats, game.sizes).moves)
-
-
-def best_total_payoff(game: Game) -> float:
-    """The most that the players of one match can expect to earn together in a round."""
-    if isinstance(game, HumanSellerLemons):
-        return max(game.premium, 0.0)
-    if isinstance(game, MinimumEffort) and game.cost >= 0:
-        # Effort above the minimum is wasted.
-        return game.players * float(payoffs_against(game, [np.eye(game.levels)])[0].diagonal().max())
-    return float(all_profiles(game).total_payoff.max())
 
 
 def counts_by_name(game: Game, moves: Ints) -> dict[str, dict[str, int]]:

@@ -72,14 +72,6 @@ def test_an_auctions_welfare_is_the_value_of_what_is_won(recorded):
     assert theory.match_scores(play)[:2].tolist() == [3 * 8 + 2 * 6, 3 * 3 + 2 * 6]
 
 
-def test_best_total_payoffs(variant):
-    games = [
-        *map(get_game, ["stag_hunt", "pigou", "lemons_human_seller"]),
-        variant("minimum_effort", players=99),
-    ]
-    assert list(map(theory.best_total_payoff, games)) == [10, 6 * 40 - 135, 3, 99 * 130]
-
-
 @pytest.mark.parametrize("name", ["pigou", "braess"])
 def test_nonatomic_traffic_reaches_four_thirds(name):
     assert theory.nonatomic_flows(get_game(name)).price_of_anarchy == pytest.approx(4 / 3)
