@@ -18,10 +18,11 @@ import jax
 import numpy as np
 import optimistix
 import pandas as pd
-from common import TRUTH, Timed, arrays, row, study, time_first_fits, timed, verdict
+from common import TRUTH, arrays, row, study, time_first_fits, timed, verdict
 from scipy import optimize, special
 
 import analysis
+from benchmarks.measuring import Timed
 
 STARTS = np.array(
     [

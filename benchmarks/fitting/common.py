@@ -1,16 +1,15 @@
-"""What the fitting benchmarks share: the simulated study, its arrays, and a clock."""
+"""What the fitting benchmarks share: the simulated study, its arrays, and how results are printed."""
 
 import json
 import os
 import subprocess
 import sys
 import tempfile
-import time
-from typing import NamedTuple
 
 import numpy as np
 
 import analysis
+from benchmarks.measuring import timed
 
 GAME = "rock_paper_scissors"
 ACTIONS = ["rock", "paper", "scissors"]
@@ -34,22 +33,6 @@ def arrays(choices):
     shape = (table["subject"].nunique(), -1)
     own, other = (np.array([ACTIONS.index(name) for name in table[key]]) for key in ("action", "others"))
     return own.reshape(shape), PAYOFFS.T[other.reshape(shape)]
-
-
-class Timed(NamedTuple):
-    result: object
-    wall: float
-    cpu: float
-
-
-def timed(function, repeats=1):
-    """The run of median wall time."""
-    runs = []
-    for _ in range(repeats):
-        wall, cpu = time.perf_counter(), time.process_time()
-        result = function()
-        runs.append(Timed(result, time.perf_counter() - wall, time.process_time() - cpu))
-    return sorted(runs, key=lambda run: run.wall)[len(runs) // 2]
 
 
 def in_new_process(script, *arguments, **environment):

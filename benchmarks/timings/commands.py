@@ -31,7 +31,7 @@ def measure(run):
         name = job.arguments(1)[0]
         first[name] = run_playfit(*job.arguments(1))
         runs = [
-            run_playfit(*job.arguments(scale), repeats=5 if name in ("--help", "fit") else 1)
+            run_playfit(*job.arguments(scale), repeats=5 if name in ("--help", "fit") and scale == 1 else 1)
             for scale in job.scales
         ]
         seconds = [one.wall for one in runs]
@@ -44,6 +44,7 @@ def measure(run):
         run.at_most("First `playfit fit`", first["fit"].wall, 15)
         said = first["fit"].errors.partition("\n")[0]
         run.expect("It says what it is waiting for", said or "nothing", "Compiling" in said)
+    run.at_most("Warm `playfit report`", warm["report"], 5)
     run.at_most("Warm `playfit demo`", warm["demo"], 30)
 
 

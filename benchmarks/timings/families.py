@@ -9,9 +9,8 @@ from apps.lab.server.scratch import ScratchServer
 from benchmarks.measuring import run_playfit
 from benchmarks.timings.run import SCALES, heading, milliseconds, row
 
-# Each game, and the preset that plays it.
+# Each game, and the preset that plays it. Symmetric matrix games are timed with the commands.
 GAMES = {
-    "stag_hunt": "coordination",
     "sa8": "sa8",
     "minimum_effort": "minimum_effort",
     "lemons": "buyer_seller",
@@ -19,7 +18,6 @@ GAMES = {
     "route_choice": "route_choice",
     "hotelling": "hotelling",
     "first_price": "first_price",
-    "second_price": "second_price",
 }
 LIVE_ROUNDS = 5
 
