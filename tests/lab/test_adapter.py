@@ -273,6 +273,21 @@ def test_bad_messages_are_refused_and_disturb_no_one(server):
     assert [row["action"] for row in rows(server.table("choices", session.code))] == ["scissors"]
 
 
+def test_a_phone_that_leaves_while_connecting_prints_no_traceback(server):
+    """oTree's websockets logs one, and the host would take it for a crash."""
+    session = server.create_session("coordination", 2)
+    path = open_page(session.join_url).split(str(server.port), 1)[1]
+    request = (
+        f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+        "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+    )
+    for _ in range(5):
+        with socket.create_connection(("127.0.0.1", server.port)) as leaving:
+            leaving.sendall(request.encode())
+    Phone.join(session).expect(lambda view: view["phase"] == "lobby")
+    assert "Traceback" not in server.log.read_text("utf-8")
+
+
 def test_a_stalled_request_blocks_no_one(server):
     """oTree waits for the rest of it while holding the lock that every page and live message needs."""
     session = server.create_session("buyer_seller", 1, start="auto", rounds=2)

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import logging
 import os
 import sys
 from functools import cache, partial
@@ -14,6 +15,7 @@ from starlette.responses import RedirectResponse
 from starlette.routing import Route, WebSocketRoute
 from uvicorn import Server
 from uvicorn.protocols.websockets import websockets_impl
+from websockets.exceptions import ConnectionClosed
 
 from analysis.errors import InputError
 from apps.lab.adapter import admin, assets, database, downloads, forms, joining, rendering, sockets, uploads
@@ -40,6 +42,7 @@ def install() -> None:
         compress_settings={"memLevel": 4},
     )
     around(Server, "shutdown")(_hang_up_first)
+    logging.getLogger("websockets.server").addFilter(_is_not_a_lost_connection)
     if not database.IN_MEMORY and _is_serving():
         _resume()
 
@@ -74,6 +77,12 @@ def _hang_up_first(original: Any, server: Server, **options: Any) -> Any:
     for connection in list(server.server_state.connections):
         connection.shutdown()
     return original(server, **options)
+
+
+def _is_not_a_lost_connection(record: logging.LogRecord) -> bool:
+    """A phone that leaves while it connects would print a traceback in the host's terminal."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not ("handshake failed" in record.getMessage() and isinstance(error, ConnectionClosed | OSError))
 
 
 def _is_serving() -> bool:

@@ -107,7 +107,7 @@ class Troupe:
 
     def __init__(self, server: ScratchServer, preset: str, cast: Cast, settings: dict[str, Any]) -> None:
         processes.allow_many_sockets()
-        self.server, self._cast = server, cast
+        self.server = server
         wanted = check(preset, cast, settings)
         settings = {"seed": cast.seed} | _deadlines(wanted, cast) | settings
         self.session = server.create_session(preset, wanted.seats, **settings)
