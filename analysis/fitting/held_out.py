@@ -13,7 +13,7 @@ from analysis.fitting.sample import Sample
 
 LATE_SHARE = 0.3
 FOLDS = 5
-_TOLERANCE = 0.02
+_TOLERANCE = 0.05
 
 
 def late_rows(sample: Sample) -> Bools:

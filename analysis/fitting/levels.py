@@ -64,9 +64,9 @@ def solve(level: str, likelihood: Likelihood, units: Ints) -> Solution:
             *peaks[2:4],
             int(np.median(peaks.tried)),
         )
-    peak = pooled_peak(likelihood, units)
     if level == "population":
-        return _population(likelihood, units, peak)
+        return _population(likelihood, units, pooled_peak(likelihood, units, Population.tolerance / 5))
+    peak = pooled_peak(likelihood, units)
     point, own = peak.points[0], np.tile(likelihood.scales.from_search(peak.points), (count, 1))
     optimum = Optimum(Pooled(likelihood, units), point, peak.values[0], peak.converged[0], np.zeros(size))
     return Solution(
@@ -189,7 +189,7 @@ def _finished(found: Optimum, agreed: Ints, tried: int) -> Solution:
         climb = finest.climb if finest is population else finest.climb_adapting
         found = climb(found.point, correction=found.correction)
         values, means = _population_of(found).integrate(found.point, *finer)
-        error = float(np.linalg.norm(values - _population_of(found).integrate(found.point, *rule)[0]))
+        error = float(np.linalg.norm(values - _population_of(found).unpenalised(found.point)))
         if error <= allowed * np.sqrt(len(values)):
             break
     likelihood, converged = population.likelihood, np.array([found.converged])

@@ -178,6 +178,10 @@ class Population(Objective):
                 break
         return current
 
+    def unpenalised(self, point: Floats) -> Floats:
+        """Each unit's log-likelihood, by the rule that the search uses."""
+        return self._posterior(point).values
+
     def integrate(self, point: Floats, shells: int = 4, turns: int = 2) -> tuple[Floats, Floats]:
         """Without the penalty: each unit's log-likelihood [N], and its posterior mean link [N, F]."""
         placed, values, means = self._place(point), np.empty(len(self.units)), np.empty(self._shift.shape)

@@ -34,7 +34,7 @@ class Peaks(NamedTuple):
     tried: Ints
 
 
-def pooled_peak(likelihood: Likelihood, units: Ints) -> Peaks:
+def pooled_peak(likelihood: Likelihood, units: Ints, tolerance: float = TOLERANCE / 100) -> Peaks:
     def evaluate(problems: Ints, points: Floats) -> Slopes:
         slopes = likelihood.by_search(np.tile(units, len(points)), np.repeat(points, len(units), axis=0))
         return Slopes._make(
@@ -43,7 +43,7 @@ def pooled_peak(likelihood: Likelihood, units: Ints) -> Peaks:
 
     candidates = _candidates(likelihood)
     heights = _heights(likelihood, units, candidates).sum(axis=0, keepdims=True)
-    return _climb(likelihood, evaluate, candidates, heights, TOLERANCE / 100)
+    return _climb(likelihood, evaluate, candidates, heights, tolerance)
 
 
 def unit_peaks(likelihood: Likelihood, units: Ints) -> Peaks:
