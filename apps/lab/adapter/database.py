@@ -20,6 +20,7 @@ from apps.lab.server.processes import end_with
 
 IN_MEMORY: bool = otree.database.IN_MEMORY  # under `otree test` and `otree devserver`
 FOLDER = Path.cwd()
+_SERVER_PID = "PLAYFIT_SERVER_PID"
 _REAL_DATA = int.from_bytes(b"Play")  # marks a SQLite file that a production server has used
 
 
@@ -29,13 +30,20 @@ def install() -> None:
     if IN_MEMORY:
         _protect_real_data(disk)
     elif "timeoutsubprocess" in sys.argv:
-        end_with(os.getppid())
-    elif not store.server_url():
-        disk.execute(f"PRAGMA application_id = {_REAL_DATA}")
-        # With a write-ahead log, an export in another process never holds up a commit. But `otree zip` would
-        # pack the log, and the data in it, so a project's root does without.
-        in_project = (FOLDER / "requirements.txt").exists()
-        disk.execute(f"PRAGMA journal_mode = {'DELETE' if in_project else 'WAL'}")
+        end_with(int(os.environ.get(_SERVER_PID) or os.getppid()))
+    else:
+        # By the time that the timeout worker has started, its parent may be gone.
+        os.environ[_SERVER_PID] = str(os.getpid())
+        if not store.server_url():
+            _prepare_file(disk)
+
+
+def _prepare_file(disk: sqlite3.Connection) -> None:
+    disk.execute(f"PRAGMA application_id = {_REAL_DATA}")
+    # With a write-ahead log, an export in another process never holds up a commit. But `otree zip` would
+    # pack the log, and the data in it, so a project's root does without.
+    in_project = (FOLDER / "requirements.txt").exists()
+    disk.execute(f"PRAGMA journal_mode = {'DELETE' if in_project else 'WAL'}")
 
 
 def _protect_real_data(disk: sqlite3.Connection) -> None:
