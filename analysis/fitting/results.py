@@ -87,7 +87,13 @@ class Fit(Result):
             "note": [estimate.status for estimate in estimates],
         }
         table = pd.DataFrame({name: cells for name, cells in columns.items() if any(cells)})
-        sections = [Section(f"{self.title}, {self.level}", table if estimates else None, self.notes)]
+        sections = [
+            Section(
+                f"{self.title}, {self.level}: {counted(len(self.subjects), 'subject')}",
+                table if estimates else None,
+                self.notes,
+            )
+        ]
         if self.level in ("subject", "mixture") and len(self.subjects) <= _MOST_SUBJECTS_SHOWN:
             people = self.subjects.drop(columns=["converged", "starts_agreed"], errors="ignore")
             sections.append(Section(f"{self.title}, each subject", people.apply(_printable)))
@@ -113,7 +119,7 @@ class Difference:
     p_value: float | None = None
 
     def row(self) -> dict[str, str]:
-        cells = {"game": self.game, "model": self.model, "parameter": self.parameter}
+        cells = {"model": self.model, "parameter": self.parameter}
         if self.p_value is None or self.freedom is None:
             return cells | {"test": "too few clusters", "p": "–"}
         test = f"F({self.freedom[0]}, {self.freedom[1]:.0f}) = {self.statistic:.2f}"
@@ -165,29 +171,28 @@ class Fits(Result):
             fits = list(grouped)
             overview = Section(game.title, pd.DataFrame(map(_overview, fits)), _methods(fits))
             sections += [overview, *(section for fit in fits for section in fit.sections())]
-        if self.differences:
-            tests = pd.DataFrame(difference.row() for difference in self.differences)
-            sections.append(Section("Is the parameter the same in every group?", tests))
+        for games, differences in groupby(self.differences, lambda difference: difference.game):
+            tests = pd.DataFrame(difference.row() for difference in differences)
+            sections.append(Section(f"Is the parameter the same in every group? ({games})", tests))
         return sections + ([Section("Notes", None, self.notes)] if self.notes else [])
 
 
 def _overview(fit: Fit) -> dict[str, str]:
     return {
         "model": fit.title,
-        "subjects": f"{len(fit.subjects):,}",
         "choices": f"{fit.choices:,}",
         # Integration makes the second decimal uncertain.
         "log-likelihood": f"{fit.log_likelihood:.{1 if fit.level == 'population' else 2}f}",
-        "parameters": f"{fit.free_parameters:,}",
-        "AIC": f"{fit.aic:.1f}",
-        "BIC": f"{fit.bic:.1f}",
-        "starts agreed": f"{fit.starts_agreed} of {fit.starts}"
+        "size": f"{fit.free_parameters:,}",
+        "AIC": f"{fit.aic:.0f}",
+        "BIC": f"{fit.bic:.0f}",
+        "agreed": f"{fit.starts_agreed} of {fit.starts}"
         + ("" if fit.converged else "; search failed"),
     }
 
 
 def _methods(fits: list[Fit]) -> list[str]:
-    lines = []
+    lines = ["Size: the number of free parameters. Agreed: the starts that reached the best peak."]
     for fit in fits:
         if fit.intervals in _INTERVALS and fit.clusters > 1:
             group = f" in {fit.group}" if fit.group else ""

@@ -17,6 +17,7 @@ from analysis.models.catalogue import MODELS
 from analysis.models.linking import Linker
 from analysis.models.model import Model, blaming
 
+_PURPOSES = {"likelihood": "fitting", "play": "simulation"}
 _DISPATCHERS: dict[str, Any] = {}
 _LABELS: dict[Any, str] = {}
 
@@ -45,7 +46,7 @@ def compiled(model: Model, entry: str, wide: tuple[int, ...] = ()) -> Callable[.
             copy.__qualname__ = f"{copy.__name__}_{linker.fingerprint}"
             if copy is not top:
                 register_jitable(forceinline=True, error_model="numpy", **options)(copy)
-        _DISPATCHERS[linker.fingerprint] = announced(top, model.name, **options)
+        _DISPATCHERS[linker.fingerprint] = announced(top, f"{model.name} for {_PURPOSES[entry]}", **options)
     dispatcher, count, entry_point = _DISPATCHERS[linker.fingerprint], width(model), None
 
     def run(*arguments: Any) -> None:
@@ -93,7 +94,7 @@ def _is_built_in(model: Model) -> bool:
 class _Announcer(event.Listener):
     def on_start(self, compiling: event.Event) -> None:
         if label := _LABELS.pop(compiling.data["dispatcher"], None):
-            print(f"Compiling {label} for this computer. This happens once.", file=sys.stderr, flush=True)
+            print(f"Compiling {label}. This happens once on each computer.", file=sys.stderr, flush=True)
 
     def on_end(self, compiling: event.Event) -> None:
         pass
