@@ -64,8 +64,8 @@ class Play:
         for role in range(len(self.game.roles)):
             rows = np.flatnonzero(complete & (self.role == role))
             if len(rows):
-                parts = (part.take(rows, axis=0) for part in (self.action, self.others, self.chance))
-                points[rows] = self.game.earned(role, *parts)
+                others, chance = self.others.take(rows, axis=0), self.chance.take(rows, axis=0)
+                points[rows] = self.game.earned(role, self.action[rows], others, chance)
         return points
 
     def select(self, mask: Bools) -> Play:
