@@ -186,8 +186,7 @@ def _overview(fit: Fit) -> dict[str, str]:
         "size": f"{fit.free_parameters:,}",
         "AIC": f"{fit.aic:.0f}",
         "BIC": f"{fit.bic:.0f}",
-        "agreed": f"{fit.starts_agreed} of {fit.starts}"
-        + ("" if fit.converged else "; search failed"),
+        "agreed": f"{fit.starts_agreed} of {fit.starts}" + ("" if fit.converged else "; search failed"),
     }
 
 

@@ -13,7 +13,7 @@ from analysis.models.catalogue import MODELS
 from analysis.models.model import Model, logit
 
 EXTENSIONS = ("stickiness", "attractions")
-_FILE = re.compile(r"(.+?\.py)((?:[+:].*)?)$", re.IGNORECASE)
+_FILE = re.compile(r'"?(.+?\.py)"?((?:[+:].*)?)$', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -63,15 +63,21 @@ def parse_model(source: ModelSource) -> ModelSpec:
     if isinstance(source, Model):
         return ModelSpec(source)
     text = str(source).strip()
-    own = _FILE.match(text)
-    head, _, settings = (own[2] if own else text).partition(":")
+    own, rest = split_file(text)
+    head, _, settings = rest.partition(":")
     name, *extensions = (word.strip().casefold().replace("-", "_") for word in head.split("+"))
     if not own and name not in MODELS:
         raise InputError(f"{unknown('model', name, MODELS)} Or give a Python file with your own.")
-    model = _read_model(Path(own[1])) if own else MODELS[name]
+    model = _read_model(Path(own)) if own else MODELS[name]
     values, spreads = _parse_settings(settings)
     implied = {*extensions, *(() if model.opening else map(_extension_of, values))} - {""}
     return ModelSpec(model, values, spreads, tuple(sorted(implied, reverse=True)))
+
+
+def split_file(text: str) -> tuple[str, str]:
+    """The path of the model's file, or "" for a built-in model, and the rest of the text."""
+    found = _FILE.match(text.strip())
+    return (found[1], found[2]) if found else ("", text)
 
 
 def _extension_of(name: str) -> str:

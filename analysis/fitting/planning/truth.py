@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -22,6 +21,7 @@ from analysis.games import spec as keys
 from analysis.models import MODELS, Model, ModelSource, ModelSpec, Parameter, parse_model
 from analysis.models.binding import Binding
 from analysis.models.rules.static import EQUILIBRIUM
+from analysis.models.spec import split_file
 
 Settings = Mapping[str, float] | Sequence[str] | str
 
@@ -109,7 +109,7 @@ def _portable(model: ModelSource, spec: ModelSpec) -> tuple[str | Model, str]:
     if MODELS.get(spec.model.name) is spec.model:
         return spec.model.name, ""
     if isinstance(model, str | PathLike):
-        path = Path(re.sub(r"(?i)(?<=\.py)[+:].*", "", str(model).strip())).resolve()
+        path = Path(split_file(str(model))[0]).resolve()
         return str(path), hashlib.sha256(path.read_bytes()).hexdigest()
     return spec.model, ""
 

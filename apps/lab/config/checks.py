@@ -1,12 +1,12 @@
 """From a session's settings to its plan. A bad setting is refused by name."""
 
-import re
 import secrets
 from collections.abc import Mapping
 from typing import Any, get_args
 
 from analysis.errors import InputError
 from analysis.games import spec as keys
+from analysis.models.spec import split_file
 from apps.lab.config import designs, values
 from apps.lab.config.fields import APPS, DEFAULTS
 from apps.lab.config.plan import Currency, Plan
@@ -66,8 +66,8 @@ def _seed(given: Any) -> int:
 
 def _computer(given: Any) -> str:
     """A model file is stored by the path at which it was found, so that a restart finds it too."""
-    text = values.text(given, "computer")
-    return re.sub(r'(?i)^"?(.+?\.py)"?(?=$|[+:])', lambda file: designs.locate(file[1]), text)
+    path, rest = split_file(values.text(given, "computer"))
+    return designs.locate(path) + rest if path else rest
 
 
 def _codes(given: Any) -> dict[str, str]:
