@@ -71,4 +71,6 @@ def _scored(solution: Solution, likelihood: Likelihood, units: Ints, point: Floa
     if not isinstance(objective, Population):
         return likelihood.values(units, likelihood.scales.from_search(point) if objective else point)
     population = objective.on(likelihood).subset(units).by_rule(min(objective.shells, 3), 1)
-    return population.serving(point).integrate(point)[0]
+    population = population.serving(point)
+    # The fit kept the roughest rule only if a fine one agreed with it.
+    return population.unpenalised(point) if population.shells < 3 else population.integrate(point)[0]

@@ -53,7 +53,7 @@ class Likelihood:
 
     def values(self, units: Ints, free: Floats) -> Floats:
         """[J], from the free parameters' own values, [J, F] or [F]."""
-        free = np.broadcast_to(free, (len(units), len(self.free)))
+        free = np.ascontiguousarray(np.broadcast_to(free, (len(units), len(self.free))))
         return self._run(units, free, free[:, :0]).values
 
     def by_search(self, units: Ints, points: Floats) -> Slopes:
@@ -68,7 +68,7 @@ class Likelihood:
     def _slopes(self, units: Ints, at: Floats, steps: Floats, own: Callable[[Floats], Floats]) -> Slopes:
         values, gradients, informations = self._run(units, own(at), own(at + steps))
         gradients /= steps
-        informations /= steps[:, :, None] * steps[:, None, :]
+        informations /= np.einsum("ja,jb->jab", steps, steps)
         return Slopes(values, gradients, informations)
 
     def _run(self, units: Ints, free: Floats, moved: Floats) -> Slopes:
@@ -76,7 +76,7 @@ class Likelihood:
         kernel, lanes = compiled(binding.model, "likelihood", _WIDE_ARGUMENTS), width(binding.model)
         data = (panel.edges, panel.rows, panel.payoffs, panel.known, binding.settings)
         units = np.asarray(units, dtype=np.int64)
-        tasks, passes, places = _into_lanes(units.tobytes(), lanes)
+        tasks, places = _into_lanes(units.tobytes(), lanes)
         values = np.empty((len(tasks), 2, lanes))
         gradients, informations = (
             np.zeros((len(tasks), count, lanes)),
@@ -91,10 +91,12 @@ class Likelihood:
             scratch = _aligned(count + 2, panel.payoffs.shape[1], lanes)
             for begin in range(part.start, min(part.stop, len(tasks)), batch):
                 some = slice(begin, min(begin + batch, part.stop))
-                copies = np.empty((len(tasks[some]), 1 + count, len(self.all_values), lanes))
-                copies[:] = self.all_values[:, None]
-                copies[:, :, self.free] = free[tasks[some]].swapaxes(1, 2)[:, None]
-                copies[:, np.arange(1, 1 + count), self.free[:count]] = moved[tasks[some]].swapaxes(1, 2)
+                base = np.empty((len(tasks[some]), 1, len(self.all_values), lanes))
+                base[:] = self.all_values[:, None]
+                base[:, 0, self.free] = free.take(tasks[some], axis=0).swapaxes(1, 2)
+                copies, nudged = base.repeat(1 + count, axis=1), moved.take(tasks[some], axis=0)
+                for copy in range(count):
+                    copies[:, 1 + copy, self.free[copy]] = nudged[:, :, copy]
                 subjects = units[tasks[some, 0]]
                 results = (values[some], gradients[some], informations[some])
                 kernel(*data, subjects, *binding.pack(copies), states, scratch, *results)
@@ -102,8 +104,8 @@ class Likelihood:
         share(work, len(tasks), len(tasks) * (1 + count) * len(panel.rows) // len(panel.subject))
         if lanes == 1:
             _discard_failures(binding.model, values, gradients, informations)
-        logs = (values[:, 0] + np.log(values[:, 1]))[passes, places]
-        return Slopes(logs, gradients[passes, :, places], informations[passes, :, :, places])
+        logs = values[:, 0] + np.log(values[:, 1])
+        return Slopes._make(_by_task(array, places) for array in (logs, gradients, informations))
 
 
 def _discard_failures(model: Model, values: Floats, gradients: Floats, informations: Floats) -> None:
@@ -117,20 +119,27 @@ def _discard_failures(model: Model, values: Floats, gradients: Floats, informati
 
 
 @lru_cache(maxsize=8)
-def _into_lanes(listed: bytes, lanes: int) -> tuple[Ints, Ints, Ints]:
-    """Deal each unit's tasks into passes over its rounds.
+def _into_lanes(listed: bytes, lanes: int) -> tuple[Ints, Ints]:
+    """Deal each run of tasks for one unit into passes over its rounds.
 
-    Returns the task in each lane of each pass, [passes, lanes], and each task's pass and lane.
+    Returns the task in each lane of each pass, [passes, lanes], and each task's place in that array.
     """
     units = np.frombuffer(listed, dtype=np.int64)
-    order = np.argsort(units, kind="stable")
-    rank = np.arange(len(units)) - np.searchsorted(units[order], units[order])
-    leads = rank % lanes == 0
-    passes, places = np.empty((2, len(units)), dtype=np.intp)
-    passes[order], places[order] = np.cumsum(leads) - 1, rank % lanes
-    tasks = np.repeat(order[leads, None], lanes, axis=1)
-    tasks[passes, places] = np.arange(len(units))
-    return tasks, passes, places
+    order = np.arange(len(units))
+    began = np.maximum.accumulate(np.where(np.diff(units, prepend=-1), order, 0))
+    lane = (order - began) % lanes
+    places = (np.cumsum(lane == 0) - 1) * lanes + lane
+    tasks = np.repeat(order[lane == 0], lanes)
+    tasks[places] = order
+    return tasks.reshape(-1, lanes), places
+
+
+def _by_task(array: Floats, places: Ints) -> Floats:
+    """From [passes, ..., lanes] to [tasks, ...]."""
+    flat = array.transpose(0, -1, *range(1, array.ndim - 1)).reshape(
+        len(array) * array.shape[-1], *array.shape[1:-1]
+    )
+    return flat if len(flat) == len(places) else flat.take(places, axis=0)
 
 
 def _aligned(*shape: int) -> Floats:

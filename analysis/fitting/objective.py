@@ -29,6 +29,7 @@ class Optimum(NamedTuple):
     converged: bool
     gradient: Floats
     correction: Floats | None = None
+    gain: float = 0.0  # since the start
 
 
 class Objective(ABC):
@@ -67,14 +68,15 @@ class Objective(ABC):
         lowest, highest = self.lowest.copy(), self.highest.copy()
         if hold is not None:
             lowest[hold] = highest[hold] = np.clip(start[hold], lowest[hold], highest[hold])
-        best, height = self, -np.inf
+        best, heights = self, [-np.inf]
 
         def evaluate(_: Ints, points: Floats) -> Slopes:
-            nonlocal best, height
+            nonlocal best
             trial = best.serving(points[0])
             values, gradients, information = trial.evaluate(points[0])
-            if values.sum() > height:
-                best, height = trial, values.sum()
+            if values.sum() > heights[-1]:
+                best = trial
+                heights.append(values.sum())
             return Slopes(values.sum(keepdims=True), gradients.sum(axis=0)[None], information[None].copy())
 
         tolerance = max(tolerance, self.tolerance)
@@ -82,7 +84,9 @@ class Objective(ABC):
             evaluate, start[None], lowest, highest, tolerance, most_steps=most_steps, corrections=correction
         )
         point, value, converged, gradient, correction = (part[0] for part in found)
-        return Optimum(best, point, float(value), bool(converged), gradient, correction)
+        return Optimum(
+            best, point, float(value), bool(converged), gradient, correction, value - heights[:2][-1]
+        )
 
     def climb_adapting(
         self, start: Floats, tolerance: float = 0.0, correction: Floats | None = None
@@ -91,9 +95,8 @@ class Objective(ABC):
         found = Optimum(self, np.clip(start, self.lowest, self.highest), -np.inf, False, start, correction)
         for _ in range(_MOST_ROUNDS):
             objective = found.objective.adapted(found.point)
-            before = objective.evaluate(found.point).values.sum()
             found = objective.climb(found.point, None, tolerance, found.correction, _STEPS_A_ROUND)
-            if found.value - before < _WORTH_ADAPTING:
+            if found.gain < _WORTH_ADAPTING:
                 break
         return (
             found

@@ -20,7 +20,7 @@ _MOST_CANDIDATES = 64
 # The kernel takes eight starts at the price of one. More are tried unless most reach the best peak.
 _FIRST_WAVE, _SECOND_WAVE, _WITNESSES = 8, 16, 0.59
 _STEPS_A_CHOICE = 100
-_UNITS_TOGETHER = 100
+_UNITS_TOGETHER = 500
 _CLOSE = 5e-3
 
 
@@ -36,9 +36,9 @@ class Peaks(NamedTuple):
 
 def pooled_peak(likelihood: Likelihood, units: Ints, tolerance: float = TOLERANCE / 100) -> Peaks:
     def evaluate(problems: Ints, points: Floats) -> Slopes:
-        slopes = likelihood.by_search(np.tile(units, len(points)), np.repeat(points, len(units), axis=0))
+        slopes = likelihood.by_search(np.repeat(units, len(points)), np.tile(points, (len(units), 1)))
         return Slopes._make(
-            part.reshape(len(points), len(units), *part.shape[1:]).sum(axis=1) for part in slopes
+            part.reshape(len(units), len(points), *part.shape[1:]).sum(axis=0) for part in slopes
         )
 
     candidates = _candidates(likelihood)
@@ -65,7 +65,7 @@ def unit_peaks(likelihood: Likelihood, units: Ints) -> Peaks:
         len(units),
         _STEPS_A_CHOICE * likelihood.panel.choices(units),
         least=_UNITS_TOGETHER,
-        most=_UNITS_TOGETHER * 4,
+        most=_UNITS_TOGETHER * 2,
     )
     return Peaks._make(map(np.concatenate, zip(*(found[begin] for begin in sorted(found)), strict=True)))
 

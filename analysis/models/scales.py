@@ -82,7 +82,7 @@ class Scales:
         return lowest, np.where(self.bounded, self._from_share(np.array(1 - margin)), self.highest)
 
     def _share(self, point: Floats) -> Floats:
-        return np.exp(point, out=np.array(point, dtype=float), where=self.logged)
+        return np.where(self.logged, np.exp(np.minimum(point, 200)), point)
 
     def _from_share(self, share: Floats) -> Floats:
         return np.where(self.logged, np.log(np.maximum(share, 1e-300)), share)
