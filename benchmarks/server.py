@@ -24,6 +24,7 @@ from apps.lab.server.scratch import ScratchServer
 from benchmarks.plain_otree.clients import LivePlayer, PagePlayer
 
 ROUNDS = 5
+MOST_SECONDS = 60
 PLAIN = {
     "live": ("with_live_page", LivePlayer, ROUNDS, "SELECT count(*) FROM with_live_page_decision"),
     "pages": ("with_pages", PagePlayer, 1, "SELECT count(action) FROM with_pages_player"),
@@ -47,10 +48,14 @@ async def plain(name, count, think):
         session, rng = server.create_session(app, count), np.random.default_rng(0)
         players = [kind(server.url, session.join_url, rng, think) for _ in range(count)]
         ready = asyncio.Barrier(count + 1)
-        playing = asyncio.gather(*(player.play(rounds, ready) for player in players))
+        playing = [asyncio.create_task(player.play(rounds, ready)) for player in players]
         await ready.wait()
         cpu = server.cpu_seconds()
-        await playing
+        done, stuck = await asyncio.wait(playing, timeout=MOST_SECONDS)
+        if failed := len(stuck) + sum(task.exception() is not None for task in done):
+            print(f"{name}: {failed} players met a server error, or hadn't finished in {MOST_SECONDS} s.")
+        for task in stuck:
+            task.cancel()
         cpu, megabytes = server.cpu_seconds() - cpu, server.megabytes()
         with closing(sqlite3.connect(server.folder / "db.sqlite3")) as database:
             [(stored,)] = database.execute(counting)
@@ -58,6 +63,7 @@ async def plain(name, count, think):
         seen - max(player.sent_at[turn], players[index ^ 1].sent_at[turn])
         for index, player in enumerate(players)
         for turn, seen in player.result_at.items()
+        if turn in players[index ^ 1].sent_at
     ]
     return stored, cpu, 1000 * np.percentile(latencies, 95), megabytes
 

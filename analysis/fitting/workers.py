@@ -87,7 +87,7 @@ def _on_ray(
         import ray
         from ray.util.joblib import register_ray
     except ImportError as error:
-        raise InputError("Running on a cluster needs Ray. Install it: pip install 'playfit[ray]'.") from error
+        raise InputError("Running on a cluster needs Ray. Install it: pip install ray.") from error
     with ExitStack() as stack:
         if not ray.is_initialized():
             try:

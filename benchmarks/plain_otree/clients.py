@@ -4,9 +4,13 @@ import asyncio
 import json
 import re
 import time
+from contextlib import suppress
 
 import requests
+from websockets.exceptions import WebSocketException
 from websockets.legacy.client import connect
+
+PATIENCE = 30  # seconds on a wait page before reloading it
 
 
 class PlainPlayer:
@@ -47,8 +51,9 @@ class PagePlayer(PlainPlayer):
         for turn in range(rounds):
             await self.load(self.browser.post, {"action": await self.decide(turn)})
             while "/Wait/" in self.page.url:
-                async with self.socket("/wait_page") as socket:
-                    await socket.recv()
+                with suppress(WebSocketException, TimeoutError):
+                    async with asyncio.timeout(PATIENCE), self.socket("/wait_page") as socket:
+                        await socket.recv()
                 await self.load(self.browser.get)
             self.result_at[turn] = time.perf_counter()
             await self.load(self.browser.post)
