@@ -10,4 +10,5 @@ BENCHMARK = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "plann
 
 @pytest.mark.parametrize("library", ["playfit", "nashpy"])
 def test_fictitious_play_approaches_the_same_equilibrium(library):
-    assert BENCHMARK[f"with_{library}"](40) == pytest.approx(0.75, abs=0.03)
+    _, share = BENCHMARK[f"with_{library}"](40)
+    assert share == pytest.approx(0.75, abs=0.03)
