@@ -19,6 +19,7 @@ from analysis.games.catalogue import GameSource
 from analysis.models import ModelSource, ModelSpec, parse_model
 from analysis.models.binding import Binding, Unsuitable
 from analysis.models.catalogue import MAIN
+from analysis.models.spec import one_or_several
 
 LEVELS = ("population", "pooled", "subject", "mixture")
 Models = ModelSource | Sequence[ModelSource] | None
@@ -76,8 +77,7 @@ def fit(
 
 
 def parse_models(models: Models, default: Iterable[str]) -> list[ModelSpec]:
-    listed = models if isinstance(models, Sequence) and not isinstance(models, str) else [models]
-    specs = [parse_model(model) for model in listed if model is not None] or list(map(parse_model, default))
+    specs = [parse_model(model) for model in one_or_several(models) or default]
     for spec in specs:
         if spec.spreads:
             raise InputError(f"A fit estimates spreads, so '{spec}' can't set one. Remove the ~ part.")

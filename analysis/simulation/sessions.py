@@ -10,6 +10,7 @@ from analysis.errors import InputError
 from analysis.games import Game
 from analysis.models import ModelSource, parse_model
 from analysis.models.binding import Binding
+from analysis.models.spec import one_or_several
 from analysis.simulation.crowd import Crowd, can_be_listed
 from analysis.simulation.design import Design
 from analysis.simulation.rounds import others_of
@@ -138,7 +139,7 @@ def _by_name(binding: Binding, values: Floats) -> dict[str, Floats]:
 
 
 def _bindings(models: ModelSource | Sequence[ModelSource], game: Game) -> dict[int, Binding]:
-    listed = list(models) if isinstance(models, Sequence) and not isinstance(models, str) else [models]
+    listed = one_or_several(models)
     roles = game.learning_roles
     if len(listed) not in (1, len(roles)):
         names = ", ".join(game.roles[role] for role in roles)

@@ -24,6 +24,7 @@ from analysis.games import spec as keys
 from analysis.games.catalogue import GameSource
 from analysis.models import parse_model
 from analysis.models.catalogue import MAIN
+from analysis.models.spec import one_or_several
 from analysis.simulation.design import Design
 from analysis.simulation.simulate import simulate
 
@@ -67,8 +68,7 @@ def populations(
     models: Models, design: Design, spread: float, fix: Settings, pilot: Any, notes: list[str]
 ) -> list[Truth]:
     """A population for each model. Of the default models, those that don't suit the design are left out."""
-    listed = [models] if isinstance(models, str) or not isinstance(models, Sequence) else list(models)
-    named = [model for model in listed if model is not None]
+    named = one_or_several(models)
     fixed, game = settings(fix, "fix"), design.game
     spread = keys.not_negative(spread, "spread")
     trial = people_in(
