@@ -1,8 +1,9 @@
 """Sessions in play: commit, then reply. It knows the event loop, and nothing of oTree.
 
-One thread does all writing, so the loop never waits for the disk. Whatever arrives during a commit goes
-into the next, so commits get larger, not more numerous, under load. The state in memory is only a cache:
-after any error it is dropped, and rebuilt from the stored events.
+Players' messages are gathered for a moment, and then handled and committed together. Each keeps its time of
+arrival. One thread does all writing, so the loop never waits for the disk, and whatever is handled during a
+commit goes into the next. The state in memory is only a cache: after any error it is dropped, and rebuilt
+from the stored events.
 """
 
 from __future__ import annotations
@@ -27,15 +28,19 @@ from apps.lab.store import Store
 from apps.lab.throttle import Throttle
 
 TICK_SECONDS = 0.1
-LINGER_SECONDS = 0.03
+# Waking for a lone message costs several times what one more in a batch does. A class gathers for about 2 ms,
+# and 500 players for the longest time.
+GATHER_SECONDS_A_PLAYER = 60e-6
+MOST_GATHER_SECONDS = 0.03
 HOST_NEWS_SECONDS = 0.5
-STALL_SECONDS = 10  # a longer gap between ticks means that the computer slept
+STALL_SECONDS = 10  # a longer gap between inputs means that the computer slept
 IDLE_SECONDS = 600  # a finished session that no one looks at leaves memory after this
 RETRY_SECONDS = 1
 MOST_PAGES = 8  # open at once for one player
 HOST, PROJECTOR = "host", "projector"
 
 Address = int | str  # a player, HOST or PROJECTOR
+Step = Callable[..., Output | None]  # one of the engine's inputs
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
@@ -53,10 +58,12 @@ class LiveSession:
         self._hub, self.code, self.engine = hub, code, engine
         self.throttles: dict[int, Throttle] = defaultdict(Throttle)
         self._pages: dict[Address, list[Page]] = {}
+        self._inbox: list[tuple[int, Any, float]] = []  # player, message and time of arrival
         self._events: list[Event] = []
         self._outbox: list[tuple[Address, Any]] = []
         self._committing = self._dropped = False
-        self._later: asyncio.TimerHandle | None = None
+        self._gathering: asyncio.TimerHandle | None = None
+        self._last_input = time.time()
         self._host_saw: Any = None
 
     def open(self, address: Address, page: Page, label: str = "", bot: bool = False) -> None:
@@ -81,7 +88,10 @@ class LiveSession:
 
     def receive(self, address: Address, page: Page, message: Any) -> None:
         if isinstance(address, int):
-            self._run(self.engine.receive, address, message)
+            self._inbox.append((address, message, time.time()))
+            if self._gathering is None:
+                seconds = min(MOST_GATHER_SECONDS, GATHER_SECONDS_A_PLAYER * len(self._pages))
+                self._gathering = asyncio.get_running_loop().call_later(seconds, self._run)
         elif message == {"type": "hello"} or self._run(self.engine.control, message):
             self._tell_host()
         else:
@@ -92,16 +102,17 @@ class LiveSession:
         self._run(self.engine.turn_away, label)
         state, wanted = self.engine.state, self.engine.state.events
         while not self._dropped and await self._hub.aside(self._hub.store.length, self.code) < wanted:
-            await asyncio.sleep(LINGER_SECONDS)
+            await asyncio.sleep(TICK_SECONDS)
         return not self._dropped and label in state.turned_away
 
     async def keep_time(self) -> None:
-        last_tick = last_news = last_use = time.time()
+        last_news = last_use = time.time()
         while not self._dropped:
             await asyncio.sleep(TICK_SECONDS)
+            if self._gathering:  # a tick would cut the batch in two
+                await asyncio.sleep(self._gathering.when() - asyncio.get_running_loop().time())
             now = time.time()
-            self._run(self.engine.restart if now - last_tick > STALL_SECONDS else self.engine.tick)
-            last_tick = now
+            self._run(self.engine.tick)
             if abs(now - last_news) >= HOST_NEWS_SECONDS:
                 last_news = now
                 if self._host_saw != self._summary():
@@ -134,31 +145,36 @@ class LiveSession:
                 if address in self._pages:
                     self._outbox.append((address, view(self.engine.journal)))
             self._host_saw = self._summary()
-            self._flush()
+            self._commit()
 
-    def _run(self, step: Callable[..., Output | None], *arguments: Any) -> bool:
+    def _run(self, step: Step | None = None, *arguments: Any) -> bool:
+        """The gathered messages come first, so a choice that beat its deadline is never too late."""
+        if self._gathering:
+            self._gathering.cancel()
+        inbox, self._inbox, self._gathering = self._inbox, [], None
         if self._dropped:
             return False
         with self._guarded():
-            if output := step(*arguments, time.time()):
-                self._events += output.events
-                self._outbox += output.messages
-                self._flush()
-                return True
+            for number, message, arrived in inbox:
+                output = self._apply(self.engine.receive, arrived, number, message)
+                if output and output.events and output.events[0].kind == "chose":
+                    self.throttles[number].refund()
+            accepted = step is None or self._apply(step, time.time(), *arguments) is not None
+            self._commit()
+            return accepted
         return False
 
-    def _flush(self) -> None:
-        """No one waits for a choice that doesn't end a round, so it may wait for the next commit."""
-        if not self._events or any(event.kind != "chose" for event in self._events):
-            self._commit()
-        elif self._later is None:
-            self._later = asyncio.get_running_loop().call_later(LINGER_SECONDS, self._commit)
+    def _apply(self, step: Step, now: float, *arguments: Any) -> Output | None:
+        slept, self._last_input = now - self._last_input > STALL_SECONDS, now
+        if slept:
+            self._apply(self.engine.restart, now)
+        if output := step(*arguments, now):
+            self._events += output.events
+            self._outbox += output.messages
+        return output
 
     def _commit(self) -> None:
         """A view may show what an earlier message changed, so every message waits for earlier commits."""
-        if self._later:
-            self._later.cancel()
-            self._later = None
         if self._committing:
             return
         events, outbox, self._events, self._outbox = self._events, self._outbox, [], []
@@ -174,7 +190,7 @@ class LiveSession:
         with self._guarded():
             commit.result()
             self._deliver(outbox)
-            self._flush()
+            self._commit()
 
     def _deliver(self, outbox: list[tuple[Address, Any]]) -> None:
         for address, message in outbox:

@@ -7,9 +7,12 @@ Messages to a participant travel in oTree's envelope, {"otree_success": true, "l
 All other messages are bare.
 """
 
+import json
 from typing import Any, Literal, NotRequired, TypedDict
 
 MOST_BYTES = 2_000  # in a message from a page
+
+compact_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 # From a participant
 
@@ -227,7 +230,7 @@ class Overview(TypedDict):
     ending: bool
     seats: int  # the most people that the session takes
     joined: int
-    turned_away: int  # came with a label, and found every seat taken
+    turned_away: int  # found every seat taken
     present: int  # with an open page
     waiting: int  # present, and in no cohort yet
     finished: int

@@ -12,6 +12,7 @@ import sqlalchemy as sa
 from apps.lab.config.plan import Plan
 from apps.lab.engine.events import IDLE, Event, replay
 from apps.lab.engine.state import State
+from apps.lab.protocol import compact_json
 
 SQLITE_FILE = "db.sqlite3"  # oTree's name for it, in the working folder
 
@@ -35,16 +36,15 @@ def events_table(metadata: sa.MetaData) -> sa.Table:
 
 
 _EVENTS = events_table(sa.MetaData())
-_INSERT = _EVENTS.insert(inline=True)
+_INSERT = "INSERT INTO playfit_event (session, number, time, kind, data, version) VALUES (?, ?, ?, ?, ?, ?)"
 _SESSIONS = sa.table("otree_session", sa.column("id"), sa.column("code"), sa.column("is_demo"))
 
 
 def insert(connection: Any, code: str, events: Sequence[Event]) -> None:
-    rows = [
-        {**event._asdict(), "session": code, "data": json.dumps(event.data, separators=(",", ":"))}
-        for event in events
-    ]
-    connection.execute(_INSERT, rows)
+    """As plain SQL, since SQLAlchemy takes longer to bind a few rows than the database does to store them."""
+    mark = "?" if connection.dialect.name == "sqlite" else "%s"
+    rows = [(code, one.number, one.time, one.kind, compact_json(one.data), one.version) for one in events]
+    connection.execute(_INSERT.replace("?", mark), rows)
 
 
 class Store:
@@ -87,6 +87,11 @@ class Store:
     def length(self, code: str) -> int:
         """How many events the session has. It grows with every change."""
         return self._last(code)[1] + 1
+
+    def size(self, code: str) -> int:
+        """The characters in the session's events, which is what the work of reading them grows with."""
+        characters = sa.select([sa.func.sum(sa.func.length(_EVENTS.c.data))])
+        return int(self.query(characters.where(_EVENTS.c.session == code))[0][0] or 0)
 
     def query(self, statement: Any, **values: Any) -> list[Any]:
         with self._engine.connect() as connection:

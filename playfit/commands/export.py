@@ -16,12 +16,15 @@ def command(
     sessions: Sessions = None,
 ) -> None:
     """Write every session's choices, with or without the server running."""
-    from apps.lab.server.export import back_up, export
+    from analysis.games.spec import one_of
+    from apps.lab.server.export import DATABASE, back_up, export
     from apps.lab.server.folder import default_folder
+    from apps.lab.tables import TABLES
 
     folder = (data or default_folder()).expanduser()
-    if table == "database":
-        back_up(folder, out)
+    table = one_of(table, "table", (*TABLES, DATABASE))
+    if table == DATABASE:
+        back_up(folder, out, sessions or ())
         print(f"Copied the database to {out}.")
     else:
         done = export(folder, out, table, sessions or ())

@@ -10,6 +10,7 @@ import requests
 from websockets.exceptions import ConnectionClosed, InvalidStatusCode
 
 from analysis.errors import InputError
+from apps.lab.server.export import opened
 from bots.sockets import open_page
 from tests.lab.wire import Phone, Wire, control, rows, until
 
@@ -62,16 +63,21 @@ def test_the_screen_the_payments_page_and_the_files_agree_to_the_cent(server):
     ]
 
 
-def test_every_way_to_the_choices_gives_the_same_table(server, playfit, tmp_path):
+@pytest.mark.parametrize("large", [False, True])
+def test_every_way_to_the_choices_gives_the_same_table(server, playfit, tmp_path, large):
     """oTree's Data page would build it on the event loop, and freeze play."""
     game = {"actions": ["=1+1", "né"], "payoffs": [[-1, 0], [2, -3.5]]}
-    session = server.create_session("custom_game", 1, start="auto", rounds=2, game=game, computer="script:né")
-    Phone.join(session).play(0, 1)
+    # A thousand computers a round take the session past the size that the server reads by itself.
+    size = {"rounds": 30, "cohort_size": 1000} if large else {"rounds": 2}
+    session = server.create_session("custom_game", 1, start="auto", game=game, computer="script:né", **size)
+    Phone.join(session).play(*[0, 1] * (size["rounds"] // 2))
+    with opened(server.folder, None) as store:
+        assert (store.size(session.code) > 500_000) == large
     browser = server.log_in()
     playfit("export", "--data", server.folder, "--session", session.code, "--out", tmp_path / "out.csv")
     expected = rows((tmp_path / "out.csv").read_text("utf-8"))
     own = [(row["action"], row["payoff"], row["source"]) for row in expected if row["subject"] == "1"]
-    assert own == [("'=1+1", "0", "human"), ("né", "-3.5", "human")]
+    assert own == [("'=1+1", "0", "human"), ("né", "-3.5", "human")] * (size["rounds"] // 2)
     request = {"app_name": "custom_game", "is_custom": True, "function_name": "custom_export"}
     data_page = rows(Wire(f"{server.url}/export", browser).ask(request)["data"])
     rest = server.http.get(
@@ -128,11 +134,17 @@ def test_who_finds_every_seat_taken_gets_one_payment_row(server):
     for _ in range(2):
         page = requests.get(session.join_url, {"PROLIFIC_PID": "bob"}).text
         assert "You will be paid $2.50. Your completion code is LATE1" in page
-    assert "LATE1" not in requests.get(session.join_url).text
+    guest, other = requests.Session(), requests.Session()
+    first, again, second = (
+        re.findall(r"receipt (\S+) to be paid \$2.50", browser.get(session.join_url).text)[0]
+        for browser in (guest, guest, other)
+    )
+    assert first == again != second
     columns = ("subject", "label", "outcome", "total", "completion_code")
     found = [[row[name] for name in columns] for row in rows(server.table("payments", session.code))]
-    assert found == [["1", "ann", "", "", ""], ["", "bob", "late", "2.50", "LATE1"]]
-    assert control(server, session, "hello")["overview"]["turned_away"] == 1
+    late = [["", label, "late", "2.50", "LATE1"] for label in ("bob", first, second)]
+    assert found == [["1", "ann", "", "", ""], *late]
+    assert control(server, session, "hello")["overview"]["turned_away"] == 3
 
 
 def test_a_demo_is_exported_only_by_name(server, playfit, tmp_path):

@@ -13,6 +13,7 @@ from types import SimpleNamespace
 
 import requests
 
+from apps.lab.server.scratch import ScratchServer
 from bots.host import log_in
 from tests.lab.wire import Phone, rows
 
@@ -92,6 +93,25 @@ def test_export_names_what_is_wrong(tmp_path, playfit):
     (tmp_path / "db.sqlite3").write_text("not a database" * 100)
     assert "can't be read" in playfit("export", *options, status=2).stderr
     assert not (tmp_path / "out.csv").exists()
+
+
+def test_no_file_with_labels_is_saved_where_otree_zip_would_pack_it(server, project, playfit):
+    code = server.create_session("coordination", 2).code
+    for table, name in [("payments", "pay.csv"), ("bonus", "out/bonus.csv"), ("database", "copy.db")]:
+        options = ["export", "--data", server.folder, "--table", table]
+        options += [] if table == "database" else ["--session", code]
+        assert "otree zip" in " ".join(playfit(*options, "--out", project / name, status=2).stderr.split())
+        assert not (project / name).exists()
+        playfit(*options, "--out", project.parent / name)
+    assert (
+        "--session" in playfit(*options, "--session", code, "--out", project.parent / name, status=2).stderr
+    )
+
+
+def test_the_server_starts_beside_a_uvloop_that_its_uvicorn_cannot_use(tmp_path):
+    (tmp_path / "uvloop.py").write_text("")
+    with ScratchServer(environment={"PYTHONPATH": str(tmp_path)}) as server:
+        assert requests.get(f"{server.url}/login").ok
 
 
 def installed(requirement, folder, environment):

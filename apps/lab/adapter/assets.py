@@ -15,7 +15,7 @@ from starlette.datastructures import Headers
 from starlette.responses import Response
 
 from apps.lab.adapter import database
-from apps.lab.adapter.sessions import around
+from apps.lab.adapter.patching import around
 
 _FOLDER = Path(__file__).parent.parent / "static"
 

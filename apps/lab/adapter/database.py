@@ -16,6 +16,7 @@ from otree.models import Participant
 from apps.lab import store
 from apps.lab.config.plan import Plan
 from apps.lab.engine.events import Event
+from apps.lab.server.folder import is_project
 from apps.lab.server.processes import end_with
 
 IN_MEMORY: bool = otree.database.IN_MEMORY  # under `otree test` and `otree devserver`
@@ -42,8 +43,7 @@ def _prepare_file(disk: sqlite3.Connection) -> None:
     disk.execute(f"PRAGMA application_id = {_REAL_DATA}")
     # With a write-ahead log, an export in another process never holds up a commit. But `otree zip` would
     # pack the log, and the data in it, so a project's root does without.
-    in_project = (FOLDER / "requirements.txt").exists()
-    disk.execute(f"PRAGMA journal_mode = {'DELETE' if in_project else 'WAL'}")
+    disk.execute(f"PRAGMA journal_mode = {'DELETE' if is_project(FOLDER) else 'WAL'}")
 
 
 def _protect_real_data(disk: sqlite3.Connection) -> None:

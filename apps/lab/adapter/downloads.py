@@ -1,6 +1,5 @@
-"""Tables for download. They are made in another process, so that a large one never freezes play."""
+"""Tables for download. A large one is made in another process, so that it never holds up play."""
 
-import asyncio
 import csv
 import datetime
 import io
@@ -16,11 +15,14 @@ from otree.models import Session
 from analysis.data.columns import plain_text
 from apps.lab import tables
 from apps.lab.adapter import database
+from apps.lab.adapter.sockets import hub
 from apps.lab.config.fields import APPS
 from apps.lab.server import export
 
 # The name of each app's export function, as oTree's Data page lists it, and its table.
 FUNCTIONS = {"custom_export": "choices", "custom_export_payments": "payments", "custom_export_quiz": "quiz"}
+# Of stored events: about 4,000 choices. Starting a process takes longer than making a table of these.
+MOST_BYTES_IN_SERVER = 500_000
 
 
 def source(name: str, codes: list[str]) -> Callable[[], str]:
@@ -33,15 +35,20 @@ def source(name: str, codes: list[str]) -> Callable[[], str]:
 def table_cells(name: str, codes: list[str]) -> Iterable[list[Any]]:
     if database.IN_MEMORY:
         return tables.table_cells(database.event_store(), name, codes)
-    rows = csv.reader(io.StringIO(export.read_text_elsewhere(database.FOLDER, name, codes), newline=""))
+    rows = csv.reader(io.StringIO(_made(name, codes), newline=""))
     # oTree's writer makes the cells safe again.
     return ([plain_text(cell) for cell in row] for row in rows)
 
 
 async def table_text(name: str, codes: list[str]) -> str:
-    if database.IN_MEMORY:
-        return source(name, codes)()
-    return await asyncio.to_thread(export.read_text_elsewhere, database.FOLDER, name, codes)
+    return await hub().aside(_made, name, codes)
+
+
+def _made(name: str, codes: list[str]) -> str:
+    store = database.event_store()
+    if database.IN_MEMORY or sum(map(store.size, codes)) <= MOST_BYTES_IN_SERVER:
+        return tables.table_text(store, name, codes)
+    return export.read_text_elsewhere(database.FOLDER, name, codes)
 
 
 class ExportSocket(WSExportData):

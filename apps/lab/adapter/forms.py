@@ -11,7 +11,8 @@ from otree.views.admin import SessionEditProperties
 from otree.views.cbv import enqueue_admin_message
 
 from analysis.errors import InputError
-from apps.lab.adapter.sessions import around, check_settings
+from apps.lab.adapter.patching import around
+from apps.lab.adapter.sessions import check_settings
 from apps.lab.adapter.sockets import hub
 from apps.lab.config import values
 from apps.lab.config.fields import is_lab

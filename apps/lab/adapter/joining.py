@@ -1,5 +1,6 @@
 """Join links: Prolific's id as the label, tidy labels, and a page and a record when there is no seat."""
 
+import secrets
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
@@ -8,52 +9,65 @@ from otree.models import Session
 from starlette.endpoints import HTTPEndpoint
 from starlette.responses import RedirectResponse
 
+from apps.lab.adapter.patching import around
 from apps.lab.adapter.rendering import notice
-from apps.lab.adapter.sessions import around
 from apps.lab.adapter.sockets import hub
 from apps.lab.config.fields import is_lab
 from apps.lab.engine import payments
 
 LABEL = "participant_label"
 LONGEST_LABEL = 100  # the width of oTree's column
+_SAME_BROWSER = "If you joined earlier, use the same browser again."
 
 
 class _NoSeat(Exception):
-    """Carries a session's code from oTree's view, which runs in a thread, to the event loop."""
+    """Carries the arguments of `_turn_away` from oTree's view, which runs in a thread, to the event loop."""
 
 
 def install() -> None:
     for door in (doors.SessionWideLink, doors.AssignVisitorToRoom, doors.InitializeParticipant):
         around(door, "dispatch")(_with_tidy_label)
     around(doors, "get_participant_by_label")(_seat_for_label)
+    around(doors, "get_participant_by_cookies")(_seat_for_browser)
     doors.no_participants_left_http_response = _full
 
 
-def _full(advice: str = "If you joined earlier, use the same browser again. If not, tell the host.") -> Any:
+def _full(advice: str = f"{_SAME_BROWSER} If not, tell the host.") -> Any:
     return notice("This session is full", f"Every seat is taken. {advice}", 404)
 
 
 def _seat_for_label(original: Any, session: Session, label: str | None) -> Any:
     participant = original(session, label)
     if participant is None and label and is_lab(session.config):
-        raise _NoSeat(session.code)
+        raise _NoSeat(session.code, label, False)
     return participant
 
 
-async def _turn_away(code: str, label: str) -> Any:
+def _seat_for_browser(original: Any, session: Session, cookies: dict[str, str]) -> Any:
+    """Someone without a label is given one, and their browser keeps it, so a reload adds no second fee."""
+    participant = original(session, cookies)
+    if participant is None and is_lab(session.config):
+        label = cookies.setdefault(f"guest_{session.code}", f"GUEST-{secrets.token_hex(3).upper()}")
+        raise _NoSeat(session.code, label, True)
+    return participant
+
+
+async def _turn_away(code: str, label: str, is_guest: bool) -> Any:
     """oTree keeps no trace of them, so the host couldn't pay their fee."""
     session = await hub().session(code)
     if not (session and await session.turn_away(label)):
         return _full()
     plan = session.engine.state.plan
-    advice = "Thank you for coming. The host has a record of it."
+    sentences = [f"{_SAME_BROWSER} If not, thank you for coming." if is_guest else "Thank you for coming."]
     if plan.participation_fee:
-        advice += (
-            f" You will be paid {payments.shown(plan, payments.total(payments.without_seat(plan, label)))}."
-        )
+        fee = payments.shown(plan, payments.total(payments.without_seat(plan, label)))
+        claim = f"Show the host the receipt {label} to" if is_guest else "You will"
+        sentences.append(f"{claim} be paid {fee}.")
+    else:
+        sentences.append("The host has a record of it.")
     if completion_code := payments.completion_code(plan, "late"):
-        advice += f" Your completion code is {completion_code}"
-    return _full(advice)
+        sentences.append(f"Your completion code is {completion_code}")
+    return _full(" ".join(sentences))
 
 
 async def _with_tidy_label(original: Any, door: HTTPEndpoint) -> None:
@@ -72,7 +86,7 @@ async def _with_tidy_label(original: Any, door: HTTPEndpoint) -> None:
     try:
         await original(door)
     except _NoSeat as full:
-        response = await _turn_away(full.args[0], label)
+        response = await _turn_away(*full.args)
         await response(door.scope, door.receive, door.send)
 
 

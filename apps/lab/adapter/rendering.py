@@ -9,7 +9,7 @@ import otree.export
 from otree.templating import ibis_loader, render
 from otree.templating.template import Template
 
-from apps.lab.adapter.sessions import around
+from apps.lab.adapter.patching import around
 
 _LAB = Path(__file__).parent.parent
 _TAB = '<li class="nav-item"><a class="nav-link" href="{}">{}</a></li>'

@@ -3,7 +3,6 @@
 import html
 import time
 from collections.abc import Callable
-from functools import wraps
 from typing import Any
 
 import otree.export
@@ -14,6 +13,7 @@ from otree.models import Participant, Session
 
 from analysis.errors import InputError
 from apps.lab.adapter import database
+from apps.lab.adapter.patching import around
 from apps.lab.config.checks import make_plan
 from apps.lab.config.fields import HELP, is_lab
 from apps.lab.config.plan import Currency, Plan
@@ -23,16 +23,6 @@ from apps.lab.engine.payments import WITHOUT_FEE
 from apps.lab.tables import safe_row
 
 _TITLE = "playfit_title"
-
-
-def around(owner: Any, name: str) -> Callable[[Callable[..., Any]], None]:
-    """Replace a function or method of oTree's by one that gets the original as its first argument."""
-
-    def replace(wrapper: Callable[..., Any]) -> None:
-        original = getattr(owner, name)
-        setattr(owner, name, wraps(original)(lambda *given, **named: wrapper(original, *given, **named)))
-
-    return replace
 
 
 def install() -> None:

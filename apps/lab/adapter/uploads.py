@@ -5,7 +5,7 @@ from typing import Any
 from otree.middleware import CommitTransactionMiddleware
 from starlette.responses import PlainTextResponse
 
-from apps.lab.adapter.sessions import around
+from apps.lab.adapter.patching import around
 
 MOST_BYTES = 10_000_000
 

@@ -5,7 +5,7 @@ import gc
 import logging
 import os
 import sys
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import otree.middleware
@@ -14,13 +14,12 @@ from otree.views.admin import Login
 from starlette.responses import RedirectResponse
 from starlette.routing import Route, WebSocketRoute
 from uvicorn import Server
-from uvicorn.protocols.websockets import websockets_impl
 from websockets.exceptions import ConnectionClosed
 
 from analysis.errors import InputError
 from apps.lab.adapter import admin, assets, database, downloads, forms, joining, rendering, sockets, uploads
 from apps.lab.adapter.admin import HOME
-from apps.lab.adapter.sessions import around
+from apps.lab.adapter.patching import around
 from apps.lab.server.folder import SECRETS_FILE, claim
 
 
@@ -31,16 +30,11 @@ def install() -> None:
     assets.install()
     joining.install()
     forms.install()
+    sockets.install()
     _add_routes()
     around(Login, "form_valid")(_home_after_login)
     # oTree runs some exports outside its lock, on the connection that all its requests share.
     otree.middleware.PATHS_WITHOUT_LOCK = {f"{HOME}/files/", f"{HOME}/report/"}
-    # zlib's default state takes 300 kB for each open socket.
-    websockets_impl.ServerPerMessageDeflateFactory = partial(
-        websockets_impl.ServerPerMessageDeflateFactory,
-        server_max_window_bits=11,
-        compress_settings={"memLevel": 4},
-    )
     around(Server, "shutdown")(_hang_up_first)
     logging.getLogger("websockets.server").addFilter(_is_not_a_lost_connection)
     if not database.IN_MEMORY and _is_serving():

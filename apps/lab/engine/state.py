@@ -129,12 +129,17 @@ class Cohort:
     def round(self) -> Round:
         if self._round is None or self._round.turn != self.turn:
             seating = self._seating()
-            rng = stream(self.plan, "chance", self.number, self.turn)
             places = {
                 member: (match, seat) for match, row in enumerate(seating) for seat, member in enumerate(row)
             }
-            self._round = Round(self.turn, seating, self.design.game.draw(rng, len(seating)), places)
+            self._round = Round(self.turn, seating, self._chance(len(seating)), places)
         return self._round
+
+    def _chance(self, matches: int) -> Floats:
+        game = self.design.game
+        if not game.draws:  # seeding a stream costs more than resolving the round
+            return np.empty((matches, game.players, 0))
+        return game.draw(stream(self.plan, "chance", self.number, self.turn), matches)
 
     def _seating(self) -> list[list[int]]:
         if self.turn >= self.plan.practice_rounds:

@@ -21,7 +21,7 @@ class Options:
     money_per_point: float = 0
     show_up_fee: float = 0  # money
     endowment: float = 0  # points
-    floor: float | None = 0  # points
+    floor: float = 0  # points
     currency: str = "USD"
 
 
@@ -67,7 +67,7 @@ def _matching(design: Design) -> str:
     if players == 1:
         return ""
     who = "player" if players == 2 else f"group of {players}"
-    if design.cohort_size == players:
+    if design.cohort_size == players or (design.matching == "partners" and design.blocks == 1):
         text = f"You play with the same {who} in every round."
     elif design.matching == "strangers":
         text = (
@@ -76,10 +76,8 @@ def _matching(design: Design) -> str:
         )
     elif design.matching == "perfect_strangers":
         text = f"Every round you play with a new {who}. You never meet anyone twice."
-    elif design.blocks > 1:
-        text = f"You play with the same {who} throughout a part, and with a new one in each part."
     else:
-        text = f"You play with the same {who} in every round."
+        text = f"You play with the same {who} throughout a part, and with a new one in each part."
     return f"{text} No player is told who the others are."
 
 
@@ -126,8 +124,7 @@ def _pay(options: Options) -> str:
         sentences.append(f"You start with {points(options.endowment)}.")
     if options.money_per_point:
         sentences.append(f"Each point is worth {money(options.money_per_point, options.currency)}.")
-        if options.floor is not None:
-            sentences.append(f"Your total never counts for less than {points(options.floor)}.")
+        sentences.append(f"Your total never counts for less than {points(options.floor)}.")
     if options.show_up_fee:
         also = " also" if options.money_per_point else ""
         sentences.append(f"You{also} get {money(options.show_up_fee, options.currency)} for taking part.")

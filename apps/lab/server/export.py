@@ -13,11 +13,13 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from analysis.errors import InputError, listing, unknown
 from analysis.files import replacing
-from analysis.games import spec as keys
 from apps.lab.server import processes
-from apps.lab.server.folder import SECRETS_FILE
+from apps.lab.server.folder import SECRETS_FILE, is_project
 from apps.lab.store import SQLITE_FILE, Store, connect, server_url
 from apps.lab.tables import TABLES, table_text
+
+DATABASE = "database"  # in place of a table's name
+_WITH_LABELS = ("payments", "bonus")
 
 
 @contextmanager
@@ -56,7 +58,8 @@ class Exported(NamedTuple):
 
 def export(folder: Path, out: Path, table: str = "choices", sessions: Sequence[str] = ()) -> Exported:
     """Write a table of the given sessions, or of all but the demos, whose choices are test clicks."""
-    table = keys.one_of(table, "table", TABLES)
+    if table in _WITH_LABELS:
+        _keep_out_of_project(out)
     with opened(folder, server_url()) as store:
         known = store.codes()
         for code in sessions:
@@ -81,8 +84,12 @@ def write_csv(text: str, out: Path, inputs: Sequence[Path] = ()) -> None:
         scratch.write_bytes(text.encode("ascii" if text.isascii() else "utf-8-sig"))
 
 
-def back_up(folder: Path, out: Path) -> None:
+def back_up(folder: Path, out: Path, sessions: Sequence[str] = ()) -> None:
     """A whole, consistent copy of the SQLite database, even in the middle of a session."""
+    if sessions:
+        raise InputError("A copy of the database holds every session. Leave out --session, or pick a table.")
+    if out.name != SQLITE_FILE:  # the one name that `otree zip` leaves out
+        _keep_out_of_project(out)
     if server_url():
         raise InputError(
             "DATABASE_URL names a database server. Back it up with its own tool, such as pg_dump."
@@ -94,6 +101,14 @@ def back_up(folder: Path, out: Path) -> None:
         closing(sqlite3.connect(scratch)) as copy,
     ):
         source.backup(copy)
+
+
+def _keep_out_of_project(out: Path) -> None:
+    for folder in filter(is_project, Path(os.path.realpath(out)).parents):
+        raise InputError(
+            f"{out} would name participants, and `otree zip` would pack it with the project in {folder}. "
+            f"Save it outside, such as with --out {folder.parent / out.name}"
+        )
 
 
 def _precious(folder: Path) -> list[Path]:

@@ -24,6 +24,11 @@ def default_folder() -> Path:
     return Path(os.environ.get("PLAYFIT_DATA") or Path.home() / "playfit-data")
 
 
+def is_project(folder: Path) -> bool:
+    """Whether `otree zip` is run there. It packs nearly every file, and reads no list of exceptions."""
+    return all(os.path.exists(folder / name) for name in ("settings.py", "requirements.txt", "_static"))
+
+
 def prepare(folder: Path) -> None:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -84,7 +84,10 @@ def _run(listener: socket.socket) -> None:
     from uvicorn import Config, Server
 
     # As `otree prodserver` runs it, without a line for each request. Those would hold participants' links.
-    config = Config("otree.asgi:app", log_level="warning", log_config=None, workers=1, ws="websockets")
+    # This uvicorn would pick uvloop wherever that is installed, and fail to start on a current one.
+    config = Config(
+        "otree.asgi:app", log_level="warning", log_config=None, workers=1, ws="websockets", loop="asyncio"
+    )
     logging.getLogger("uvicorn.error").propagate = True
     Server(config).run(sockets=[listener])
 

@@ -48,6 +48,7 @@ export const signed = (value) => (value > 0 ? "+" : "") + number(value);
 export const count = (value, one, many = `${one}s`) =>
   `${number(value)} ${Math.abs(value) === 1 ? one : many}`;
 export const points = (value) => count(value, "point");
+export const short = (name) => (name.length > 14 ? `${name.slice(0, 13)}…` : name);
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 export function duration(seconds) {

@@ -22,8 +22,7 @@ export function auction(screen) {
     const lowestWinning = ranked[slots.length - 1];
     const column = (bid, rank) =>
       h(
-        "div",
-        { class: [bid >= lowestWinning && "lit", rank === own && "yours"].filter(Boolean).join(" ") },
+        bid >= lowestWinning ? "div.lit" : "div",
         h("i", { "--share": bid / bids[bids.length - 1] }),
         h("b", number(bid)),
         h("small.who", rank === own ? "you" : ""),

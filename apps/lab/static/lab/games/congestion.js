@@ -1,6 +1,6 @@
 // Route choice: the network with each road's delay, the last round's traffic, and a button for each route.
 
-import { count, h, number, scroller, svg } from "../dom.js";
+import { count, h, number, scroller, short, svg } from "../dom.js";
 import { layOutNetwork } from "./network.js";
 
 const LETTER = 6.4;
@@ -9,7 +9,6 @@ const LINE = 14;
 const SHRINK = 0.8;
 const FITS = 345;
 
-const short = (name) => (name.length > 14 ? `${name.slice(0, 13)}…` : name);
 const size = (lines) => [8 + LETTER * Math.max(...lines.map((line) => line.length)), 5 + LINE * lines.length];
 
 export function congestion(screen) {

@@ -16,7 +16,7 @@ export function minimumEffort(screen) {
       "div.chart",
       counts.map((players, action) =>
         h(
-          `div${action + 1 === lowest(round) ? ".lit" : ""}${action === round.action ? ".yours" : ""}`,
+          `div${action + 1 === lowest(round) ? ".lit" : ""}`,
           players > 0 && [h("small", `×${players}`), h("i", { "--share": players / most })],
           h("b", action + 1),
           h("small.who", action === round.action ? "you" : ""),

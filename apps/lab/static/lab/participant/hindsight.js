@@ -1,6 +1,6 @@
 // A participant's own debrief: how they played, and what the best fixed action would have earned.
 
-import { count, h, number, points, svg } from "../dom.js";
+import { count, h, number, points, short, svg } from "../dom.js";
 
 const MOST_BARS = 7;
 const MOST_LABELS = 12;
@@ -45,7 +45,7 @@ function bars(screen, { earned, fixed }) {
 }
 
 function timeline(screen, rounds) {
-  const labels = screen.actions.map(({ label }) => (label.length > 14 ? `${label.slice(0, 13)}…` : label));
+  const labels = screen.actions.map(({ label }) => short(label));
   const every = Math.ceil(labels.length / MOST_LABELS);
   const [width, left] = [300, 14 + 7 * Math.max(...labels.map((label) => label.length))];
   const plot = Math.min(26 * (labels.length - 1), 160);

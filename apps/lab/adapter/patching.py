@@ -1,0 +1,15 @@
+"""The one way in which the adapter changes oTree's behaviour."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+
+def around(owner: Any, name: str) -> Callable[[Callable[..., Any]], None]:
+    """Replace a function or method of oTree's by one that gets the original as its first argument."""
+
+    def replace(wrapper: Callable[..., Any]) -> None:
+        original = getattr(owner, name)
+        setattr(owner, name, wraps(original)(lambda *given, **named: wrapper(original, *given, **named)))
+
+    return replace
