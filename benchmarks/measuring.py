@@ -1,5 +1,6 @@
 """The benchmarks' clocks: one for a call, and one for a whole process."""
 
+import os
 import subprocess
 import sys
 import threading
@@ -51,7 +52,11 @@ def _median(runs):
 
 def _run(command):
     started, ended, sizes = time.perf_counter(), threading.Event(), [0]
-    with psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8") as process:
+    # An installed package has its bytecode, so a checkout may keep its own too.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    with psutil.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", env=environment
+    ) as process:
         threading.Thread(target=_sample, args=(process, ended, sizes), daemon=True).start()
         output, errors = process.communicate()
     wall = time.perf_counter() - started

@@ -1,6 +1,7 @@
 """The entry point: finds the commands, and turns bad input into exit status 2."""
 
 import gc
+import io
 import os
 import sys
 from importlib import import_module
@@ -11,6 +12,9 @@ import typer
 from analysis.errors import InputError
 from playfit import commands
 
+# Commands that run for long, and must neither pause nor hoard garbage.
+_LASTING = ("serve", "rehearse", "recover", "power")
+
 
 def build() -> typer.Typer:
     app = typer.Typer(
@@ -20,16 +24,22 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    app.callback()(lambda: None)
+    app.callback()(_pace_collections)
     for module in iter_modules(commands.__path__):
         # `import` is a keyword, so its module ends in an underscore.
         app.command(module.name.rstrip("_"))(import_module(f"{commands.__name__}.{module.name}").command)
     return app
 
 
+def _pace_collections(context: typer.Context) -> None:
+    # The numerical libraries make half a million objects as they load, and none of them is garbage.
+    gc.set_threshold(50_000 if context.invoked_subcommand in _LASTING else 1_000_000)
+
+
 def main() -> None:
-    # Importing the numerical libraries would otherwise set off several full collections.
-    gc.set_threshold(50_000)
+    # Windows would write a redirected output in its code page, which has no Greek letters.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     # Playfit's matrices are small and it has threads of its own, so BLAS's only get in the way.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
