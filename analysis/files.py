@@ -2,7 +2,6 @@
 
 import io
 import os
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -29,10 +28,8 @@ def as_text(raw: bytes) -> io.TextIOWrapper:
     """A stream of the text in a file's bytes, with every kind of line end as a newline."""
     import chardet
 
-    # The first accent may come at the very end, so the sample reaches well past it.
-    accent = None if raw.isascii() else re.search(rb"[\x80-\xff]", raw)
-    enough = accent.start() + 10_000_000 if accent else 100_000
-    encoding = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=enough)["encoding"]
+    # The first accent may come at the very end, so all of the file counts.
+    encoding = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=len(raw) + 1)["encoding"]
     if encoding is None:
         raise InputError("It is not a text file. Save it as UTF-8 text.")
     return io.TextIOWrapper(io.BytesIO(raw), encoding=encoding)
