@@ -3,7 +3,9 @@
 joblib does the scheduling. A job carries its own seed, so results don't depend on where it ran.
 """
 
+import gc
 import logging
+import math
 import socket
 import sys
 import time
@@ -21,6 +23,7 @@ Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 
 _QUIET_SECONDS = 2.0  # short runs print nothing
+_START_SECONDS = 1.5  # that a new process takes to load the libraries
 _WAVE_SECONDS = 20.0
 
 
@@ -32,12 +35,12 @@ def run_jobs(
     ray_address: str | None = None,
     label: str = "",
     checkpoint: Path | None = None,
-    threads: bool = False,
+    all_long: bool = False,
 ) -> list[Outcome]:
     """`function(job)` for each job, in the jobs' order.
 
-    `workers` defaults to every core, of this machine or of the cluster at `ray_address`. Local workers are
-    processes or, with `threads`, threads, which start at once and suit a function that releases the GIL.
+    `workers` defaults to every core, of this machine or of the cluster at `ray_address`. By default, jobs run
+    in this process until their pace shows that workers would pay, unless they are known to be `all_long`.
     Each outcome is added to `checkpoint`, and a job that is already there is not run again.
     """
     if workers is not None and workers < 1:
@@ -55,7 +58,7 @@ def run_jobs(
             if ray_address:
                 finished = _on_ray(function, waiting, workers, ray_address)
             else:
-                finished = _here(function, waiting, workers, threads)
+                finished = _here(function, waiting, workers, all_long)
             for place, outcome in stack.enter_context(closing(finished)):  # type: ignore[type-var]
                 outcomes[place] = outcome
                 if saved:
@@ -69,13 +72,22 @@ def _numbered(function: Callable[[Any], Any], place: int, job: Any) -> tuple[int
 
 
 def _here(
-    function: Callable[[Any], Any], jobs: list[tuple[int, Any]], workers: int | None, threads: bool
+    function: Callable[[Any], Any], jobs: list[tuple[int, Any]], workers: int | None, all_long: bool
 ) -> Iterator[tuple[int, Any]]:
     from joblib import Parallel, cpu_count, delayed
 
-    count = min(workers or cpu_count(), len(jobs))
-    parallel = Parallel(count, backend="threading" if threads else "loky", return_as="generator_unordered")
-    yield from parallel(delayed(_numbered)(function, *job) for job in jobs)
+    count, done, started = workers or cpu_count(), 0, time.monotonic()
+    while not (workers or all_long) and done < len(jobs):
+        pace, left = (time.monotonic() - started) / max(done, 1), len(jobs) - done
+        if pace * (left - math.ceil(left / count)) > _START_SECONDS:
+            break
+        yield _numbered(function, *jobs[done])
+        done += 1
+    if rest := jobs[done:]:
+        # At Python's own threshold, loading the libraries would set off several full collections.
+        rarely = {"initializer": gc.set_threshold, "initargs": (50_000,)}
+        parallel = Parallel(min(count, len(rest)), "loky", return_as="generator_unordered", **rarely)
+        yield from parallel(delayed(_numbered)(function, *job) for job in rest)
 
 
 def _on_ray(

@@ -1,3 +1,7 @@
+import os
+from types import SimpleNamespace
+
+import joblib
 import pytest
 
 from analysis import InputError
@@ -18,8 +22,21 @@ def forget():
 
 
 def test_outcomes_come_in_the_order_of_the_jobs():
-    assert run_jobs(square, range(50), workers=3, threads=True) == [number**2 for number in range(50)]
+    assert run_jobs(abs, range(0, -50, -1), workers=2) == list(range(50))
     assert run_jobs(square, []) == []
+
+
+@pytest.mark.parametrize(("seconds_a_job", "run_here"), [(0.1, 10), (60, 1)])
+def test_workers_start_only_when_the_pace_calls_for_them(monkeypatch, seconds_a_job, run_here):
+    def where(number):
+        here.append(number)
+        return os.getpid()
+
+    here = []
+    monkeypatch.setattr(joblib, "cpu_count", lambda: 2)
+    monkeypatch.setattr(workers, "time", SimpleNamespace(monotonic=lambda: seconds_a_job * len(here)))
+    places = run_jobs(where, range(10))
+    assert [place == os.getpid() for place in places] == [number < run_here for number in range(10)]
 
 
 def test_a_checkpoint_cut_short_resumes_from_its_whole_records(tmp_path, capsys):
