@@ -66,9 +66,10 @@ def game_or_preset(name: str) -> str | Design:
 
 
 def check_page(out: Path | None) -> None:
-    """Before the study, so that a slip doesn't waste it. No input has this ending, so none is replaced."""
-    if out and (out.suffix.casefold() not in (".html", ".htm") or out.is_dir()):
-        raise InputError(f"--out is for a web page. Name it {out.stem}.html, or use --json for the numbers.")
+    from analysis.reporting.page import check_name
+
+    if out:
+        check_name(out, "For the numbers, use --json.")
 
 
 def present(result: Recovery | Power, out: Path | None, as_json: bool) -> None:

@@ -118,6 +118,11 @@ def first_rows(codes: Ints) -> Ints:
     return rows
 
 
+def group_sizes(group: Ints) -> Ints:
+    """[N]: how many rows share each row's code, or 0 where it is −1."""
+    return np.where(group < 0, 0, np.bincount(group + 1)[group + 1])
+
+
 def joined(parts: Sequence[Column], joiner: str) -> Column:
     """Each row's texts, joined."""
     codes = combined(*(part.codes for part in parts))

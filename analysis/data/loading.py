@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from analysis.arguments import listed
 from analysis.data import cells
 from analysis.data.choices import Choices
 from analysis.data.coding import code_play
@@ -170,8 +171,7 @@ def _rules(game: Game) -> dict[str, object]:
 
 def _chosen(noun: str, asked: Labels, known: Sequence[str]) -> set[str]:
     """The known labels that were asked for; all of them if none were."""
-    wanted = [asked] if isinstance(asked, str | int) else list(() if asked is None else asked)
-    keys = {cells.folded(cells.tidy(label)): label for label in wanted}
+    keys = {cells.folded(cells.tidy(label)): label for label in listed(asked)}
     for key in keys.keys() - set(map(cells.folded, known)):
         raise InputError(unknown(noun, keys[key], dict.fromkeys(filter(None, known))))
     return {label for label in known if not keys or cells.folded(label) in keys}

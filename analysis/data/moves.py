@@ -8,6 +8,7 @@ from analysis.data.cells import Names
 from analysis.data.column import combined
 from analysis.data.columns import JOINER
 from analysis.data.panel import Panel
+from analysis.data.play import others_roles
 from analysis.data.sheet import Sheet, column_help
 from analysis.errors import InputError, listing, unknown
 from analysis.games import Game
@@ -100,8 +101,8 @@ def read_others(sheet: Sheet, game: Game, role: Ints) -> tuple[Ints, Ints | None
         )
     names = [Names(own) for own in game.actions]
     others = np.empty((len(sheet), width), dtype=np.int64)
-    for code in range(len(game.roles)):
-        seats = (game.other_roles(code) * width)[:width]
+    whose = others_roles(game, width)
+    for code, seats in enumerate(whose):
         table = np.empty((len(entries), width), dtype=np.int64)
         for place, row in enumerate(entries):
             found = [names[seat].find(entry) for seat, entry in zip(seats, row, strict=False)]
@@ -110,8 +111,7 @@ def read_others(sheet: Sheet, game: Game, role: Ints) -> tuple[Ints, Ints | None
 
     def explain(row: int) -> str:
         seat = int(np.argmax(others[row] == -2))
-        whose = (game.other_roles(role[row]) * width)[seat]
-        return f"In 'others': {_not_theirs(entries[column.codes[row]][seat], game, whose)}"
+        return f"In 'others': {_not_theirs(entries[column.codes[row]][seat], game, whose[role[row]][seat])}"
 
     sheet.refuse((others == -2).any(axis=1), explain)
     others[(others < 0).any(axis=1)] = -1

@@ -4,10 +4,10 @@ import numpy as np
 
 from analysis.arrays import Bools, Ints
 from analysis.data import cells
-from analysis.data.column import combined, first_rows
+from analysis.data.column import combined, first_rows, group_sizes
 from analysis.data.columns import JOINER
 from analysis.data.panel import Panel, optional_labels
-from analysis.data.play import Play
+from analysis.data.play import Play, others_roles
 from analysis.data.sheet import Sheet
 from analysis.errors import counted
 
@@ -17,7 +17,7 @@ def find_matches(panel: Panel, players: Ints | int, notes: list[str]) -> Ints:
     for name, read in (("match", _by_number), ("partner", _by_partner)):
         if name in panel.sheet and np.any(players > 1):
             match = read(panel)
-            sizes = np.where(match < 0, 0, np.bincount(match + 1)[match + 1])
+            sizes = group_sizes(match)
             # Other programs use these names for other things, such as the number of a supergame.
             if (sizes > players).any():
                 notes.append(
@@ -75,7 +75,7 @@ def _moves(play: Play, rows: Bools | slice) -> tuple[Ints, Ints]:
     """Own and others' actions in one numbering for all roles, with 0 for none."""
     game, role, width = play.game, play.role[rows], play.others.shape[1]
     starts = np.cumsum([1, *map(len, game.actions)])
-    seats = np.array([(game.other_roles(own) * width)[:width] for own in range(len(game.roles))])
+    seats = np.array(others_roles(game, width))
     action, others = play.action[rows], play.others[rows]
     return np.where(action < 0, 0, starts[role] + action), np.where(
         others < 0, 0, starts[seats][role] + others

@@ -16,6 +16,11 @@ SOURCES = ("human", "bot", "timeout")
 _BY_ROW = ("block", "round", "role", "action", "others", "chance", "feedback", "source")
 
 
+def others_roles(game: Game, width: int) -> list[tuple[int, ...]]:
+    """For each role, the role behind each column of `others`, which a large group may have widened."""
+    return [(game.other_roles(role) * width)[:width] for role in range(len(game.roles))]
+
+
 @dataclass(frozen=True, eq=False)
 class Play:
     """N rows, sorted by subject, block and round, without practice rounds. Codes count from 0.

@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterable, Sequence
 from os import PathLike
 from os.path import realpath
 from pathlib import Path
-from typing import TypeAlias, cast
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from analysis.arguments import listed
 from analysis.data import cells, ztree
 from analysis.data.column import Column
 from analysis.data.grids import check_size, header_key, text_grid, workbook_grids
@@ -27,15 +28,14 @@ def read_sheets(
     sources: Sources, wanted: Collection[str], notes: list[str], tabs: Collection[str] = ()
 ) -> list[Sheet]:
     """A sheet for each file, worksheet or DataFrame. Its header is the row that has the `wanted` names."""
-    several = isinstance(sources, Iterable) and not isinstance(sources, str | pd.DataFrame)
-    listed = list(cast(Iterable[object], sources)) if several else [sources]
-    paths = [realpath(source) for source in listed if isinstance(source, str | PathLike)]
+    given = listed(sources)
+    paths = [realpath(source) for source in given if isinstance(source, str | PathLike)]
     for path in (path for path, times in Counter(paths).items() if times > 1):
         raise InputError(f"{path} is given twice. Give each file once.")
     sheets: list[Sheet] = []
-    for count, source in enumerate(listed, 1):
+    for count, source in enumerate(given, 1):
         if isinstance(source, pd.DataFrame):
-            sheets.append(_from_frame(source, "The table" if len(listed) == 1 else f"Table {count}"))
+            sheets.append(_from_frame(source, "The table" if len(given) == 1 else f"Table {count}"))
         elif isinstance(source, str | PathLike):
             sheets += _from_file(Path(source), {header_key(name) for name in wanted}, tabs, notes)
         else:

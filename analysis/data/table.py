@@ -1,6 +1,6 @@
 """From coded play back to a choices table, and from a table to a file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from analysis.arrays import Ints
 from analysis.data import cells
 from analysis.data.column import Column, combined, first_rows, joined
 from analysis.data.columns import FORMAT_VERSION, JOINER, safe_text
-from analysis.data.play import SOURCES, Play
+from analysis.data.play import SOURCES, Play, others_roles
 from analysis.errors import InputError
 from analysis.files import replacing
 from analysis.games import FEEDBACKS, game_to_text
@@ -86,9 +86,7 @@ def _others(play: Play) -> Column:
     size = np.full(len(play), width + 1) if play.group_size is None else play.group_size
     codes = combined(play.role, size, *play.others.T)
     rows = first_rows(codes)
-    seats: Sequence[Sequence[int]] = [
-        (game.other_roles(role) * width)[:width] for role in range(len(game.roles))
-    ]
+    seats = others_roles(game, width)
     texts = [
         JOINER.join(
             game.actions[seats[role][seat]][move]

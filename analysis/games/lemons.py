@@ -53,6 +53,13 @@ class Lemons(Game):
             "display": self.display,
         }
 
+    def treatment_name(self, feedback: str) -> str:
+        """The paper's name for the treatment, and any way in which this feedback departs from it."""
+        words = [self.display if self.sellers > 1 else "baseline" if feedback == "own" else "counterfactual"]
+        words += ["forgone payoffs"] * (feedback == "forgone")
+        words += ["own payoff only"] * (feedback == "own" and self.sellers > 1)
+        return ", ".join(words)
+
     def profits(self, values: Floats) -> Floats:
         """[N, K]: each bid's profit against one seller."""
         return np.where(values[:, None] < BIDS, values[:, None] + self.premium - BIDS, 0.0)

@@ -3,6 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
+from analysis.arguments import listed
 from analysis.data import Choices, load
 from analysis.data.loading import Labels
 from analysis.data.reading import Sources
@@ -13,7 +14,8 @@ from analysis.games import spec as keys
 from analysis.games.catalogue import GameSource
 from analysis.models import parse_model
 from analysis.reporting.chapter import chapters_of
-from analysis.reporting.provenance import command_line, listed, provenance
+from analysis.reporting.page import check_name
+from analysis.reporting.provenance import command_line, provenance
 from analysis.reporting.record import Record
 from analysis.reporting.result import Report
 from analysis.reporting.study import Study, study
@@ -37,10 +39,11 @@ def report(
     `out` is an HTML file to write. `paper` is a folder for vector figures, tables and the methods, and adds
     intervals to the estimates. `models` are those to rank: all by default, and none if it is empty.
     """
-    seed = keys.whole(seed, "seed", 0, 2**63)
+    seed = keys.seed(seed)
     specs = parse_models(models, ())
     _check_places(out, paper)
-    choices = load(data, game, sessions, games)
+    sources = listed(data)
+    choices = load(data if isinstance(data, Choices) else sources, game, sessions, games)
     unfitted = models is not None and not specs
     chapters = chapters_of(
         [Record(play) for play in choices.plays],
@@ -57,7 +60,7 @@ def report(
         **{"--seed": seed, "--out": out, "--paper": paper},
     }
     # A table that was loaded earlier may have been filtered since, so its files no longer describe it.
-    tables = listed(data) if all(isinstance(one, str | PathLike) for one in listed(data)) else []
+    tables = sources if all(isinstance(one, str | PathLike) for one in sources) else []
     made = Report(chapters, provenance(choices, seed, command_line(tables, options)), choices.paths)
     if out is not None:
         made.save(out)
@@ -67,11 +70,7 @@ def report(
 
 
 def _check_places(out: Place | None, paper: Place | None) -> None:
-    """Before the work, and before a page can replace a table of the same name."""
-    if out is not None and Path(out).suffix.casefold() not in (".html", ".htm"):
-        raise InputError(
-            f"The report is a web page, so name it {Path(out).stem or 'report'}.html. For PDF figures and "
-            "LaTeX tables, add --paper DIR (in Python, paper=)."
-        )
+    if out is not None:
+        check_name(out, "For PDF figures and LaTeX tables, add --paper DIR (in Python, paper=).")
     if paper is not None and Path(paper).exists() and not Path(paper).is_dir():
         raise InputError(f"{paper} is not a folder. Give a folder for the paper's files.")

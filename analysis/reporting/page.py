@@ -3,12 +3,23 @@
 import re
 from collections.abc import Mapping, Sequence
 from html import escape
+from os import PathLike
 from pathlib import Path
 from string import Template
 
+from analysis.errors import InputError
 from analysis.reporting.parts import MATHS, Chapter, Exhibit, Methods, Topic
 
 _ASSETS = Path(__file__).parent / "assets"
+
+
+def check_name(path: str | PathLike[str], instead: str) -> None:
+    """Call it before the work, so that a slip neither wastes that nor replaces a table."""
+    page = Path(path)
+    if page.suffix.casefold() not in (".html", ".htm"):
+        raise InputError(f"The report is a web page, so name it {page.stem or 'report'}.html. {instead}")
+    if page.is_dir():
+        raise InputError(f"{path} is a folder. Give the name of a file to write.")
 
 
 def document(title: str, body: str, script: str = "") -> str:

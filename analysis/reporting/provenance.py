@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from typing import Any
 
+from analysis.arguments import listed
 from analysis.data import Choices
 
 _PACKAGES = ("playfit", "numpy", "scipy", "pandas", "numba", "matplotlib")
@@ -21,11 +22,6 @@ def provenance(choices: Choices, seed: int, command: str) -> dict[str, str]:
         "Data (SHA-256 of the checked table)": choices.digest,
         "Versions": ", ".join([*versions, f"Python {platform.python_version()}"]),
     }
-
-
-def listed(given: Any) -> list[Any]:
-    """An argument that may be nothing, one thing or several."""
-    return [] if given is None else list(given) if isinstance(given, list | tuple | set) else [given]
 
 
 def command_line(tables: Sequence[object], options: Mapping[str, Any]) -> str:

@@ -8,11 +8,11 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from analysis.arrays import Bools, Floats, Ints
+from analysis.averages import mean, means_by
 from analysis.data.play import SOURCES, Play
 from analysis.errors import counted
 from analysis.fitting.sample import FEWEST_CLUSTERS
 from analysis.reporting import style
-from analysis.reporting.averages import mean, means_by
 
 _MOST_POINTS = 50
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.arrays import Floats, Ints
+from analysis.averages import means_by
 from analysis.data.play import Play
 from analysis.games import FEEDBACKS
 from analysis.models import ModelSpec
-from analysis.reporting.averages import means_by
 from analysis.reporting.record import Record
 from analysis.simulation.design import Design
 from analysis.simulation.sessions import play_sessions

@@ -1,10 +1,12 @@
 """A design: a game with its matching, feedback, blocks and rounds. The lab and simulation share it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from analysis.errors import InputError
-from analysis.games import FEEDBACKS, Game
+from analysis.games import FEEDBACKS, Game, get_game
 from analysis.games import spec as keys
+from analysis.games.catalogue import GameSource
 from analysis.simulation.schedule import MATCHINGS, most_rounds_apart
 
 MOST_ROUNDS = 1_000_000
@@ -68,3 +70,9 @@ class Design:
                 f"A cohort of {size} can be scheduled for at most {most} {unit}, not {self.meetings}. "
                 f"Play fewer, or raise 'cohort_size' to {self._default_cohort_size()}."
             )
+
+
+def design_from(source: GameSource | Design, **given: Any) -> Design:
+    """A game's default design, or a given one, with each setting that isn't None."""
+    changes = {name: value for name, value in given.items() if value is not None}
+    return replace(source, **changes) if isinstance(source, Design) else Design(get_game(source), **changes)

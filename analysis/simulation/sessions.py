@@ -8,6 +8,7 @@ import numpy as np
 from analysis.arrays import Bools, Floats, Ints
 from analysis.errors import InputError
 from analysis.games import Game
+from analysis.games import spec as keys
 from analysis.models import ModelSource, parse_model
 from analysis.models.binding import Binding
 from analysis.models.spec import one_or_several
@@ -47,8 +48,7 @@ def play_sessions(
     people = cohorts * size
     if total * people * (game.players + game.draws) > MOST_CELLS:
         raise InputError(f"{people:,} players × {total:,} rounds is too large to simulate. Ask for fewer.")
-    if not 0 <= timeouts < 1:
-        raise InputError(f"The chance of a timeout must be from 0 to below 1, not {timeouts:g}.")
+    timeouts = timeout_chance(timeouts)
     role = np.tile(member_roles(design), cohorts)
     bindings = _bindings(models, game)
     values = {index: binding.draw(rng, int((role == index).sum())) for index, binding in bindings.items()}
@@ -69,6 +69,12 @@ def play_sessions(
         crowds = {index: Crowd(binding, {index: values[index]}) for index, binding in bindings.items()}
         _by_rounds(sessions, crowds, seatings, rng)
     return sessions
+
+
+def timeout_chance(given: float) -> float:
+    if not 0 <= keys.number(given, "timeouts") < 1:
+        raise InputError(f"The chance of a timeout must be from 0 to below 1, not {given:g}.")
+    return float(given)
 
 
 def _by_blocks(sessions: Sessions, crowd: Crowd, seatings: Ints, rng: np.random.Generator) -> None:

@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from os import PathLike
+from os.path import isfile
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from analysis.arguments import listed
 from analysis.data import Choices
 from analysis.data.play import SOURCES, Play
 from analysis.games import FEEDBACKS
 from analysis.games import spec as keys
-from analysis.games.catalogue import GameSource, get_game
+from analysis.games.catalogue import GameSource
 from analysis.models import ModelSource
-from analysis.simulation.design import Design
+from analysis.simulation.design import Design, design_from
 from analysis.simulation.sessions import Sessions, play_sessions
 
 
@@ -30,15 +34,9 @@ def simulate(
     timeouts: float = 0.0,
 ) -> Choices:
     """Play a game or a design with one model, or with one for each role. By default, one cohort plays."""
-    given = {
-        "rounds": rounds,
-        "matching": matching,
-        "feedback": feedback,
-        "cohort_size": cohort_size,
-        "blocks": blocks,
-    }
-    changes: dict = {name: value for name, value in given.items() if value is not None}
-    design = replace(game, **changes) if isinstance(game, Design) else Design(get_game(game), **changes)
+    design = design_from(
+        game, rounds=rounds, matching=matching, feedback=feedback, cohort_size=cohort_size, blocks=blocks
+    )
     players = design.cohort_size if players is None else keys.whole(players, "players", 1, 10_000_000)
     if cohort_size is None and not isinstance(game, Design):
         design = _dividing(design, players)
@@ -46,7 +44,10 @@ def simulate(
     cohorts = -(-players // design.cohort_size)
     rng = seed if isinstance(seed, np.random.Generator) else np.random.default_rng(keys.seed(seed))
     play = as_play(play_sessions(design, model, cohorts, rng, timeouts))
-    return Choices.of(play if players == len(play.subjects) else play.select(play.subject < players))
+    if players < len(play.subjects):
+        play = play.select(play.subject < players)
+    named = [str(source) for source in (game, *listed(model)) if isinstance(source, str | PathLike)]
+    return Choices((play,), paths=tuple(map(Path, filter(isfile, named))))
 
 
 def _dividing(design: Design, players: int) -> Design:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from analysis.arguments import listed
 from analysis.data import load
 from analysis.errors import InputError
 from analysis.games import Congestion, Game, Lemons, get_game
@@ -42,7 +43,8 @@ def solve(
     `Solutions`. `sensitivities` are the λ of the logit equilibria. A game whose equilibria can't be listed is
     refused, unless there are choices or `partial` asks for whatever can be solved.
     """
-    if sensitivities and not all(0 <= sensitivity < float("inf") for sensitivity in sensitivities):
+    sensitivities = listed(sensitivities)
+    if not all(0 <= sensitivity < float("inf") for sensitivity in sensitivities):
         raise InputError("A sensitivity must be a finite number, 0 or more.")
     if choices is None:
         if game is None or sessions or games:
@@ -57,7 +59,7 @@ def solve(
     return solutions[0] if len(solutions) == 1 else Solutions(tuple(solutions))
 
 
-def _solve(game: Game, sensitivities: Sequence[float] | None, partial: bool) -> Solution:
+def _solve(game: Game, sensitivities: Sequence[float], partial: bool) -> Solution:
     unsolved: list[str] = []
 
     def attempt(find: Callable[[Game], Part], essential: bool = False) -> Part | None:

@@ -28,6 +28,8 @@ def command(
         print(f"Copied the database to {out}.")
     else:
         done = export(folder, out, table, sessions or ())
-        print(f"Wrote {out}. Sessions: {done.sessions:,}. Rows: {done.rows:,}.")
+        print(f"Wrote {out}. Sessions: {len(done.sessions):,}. Rows: {done.rows:,}.")
+        for code, title, created, joined in done.sessions:
+            print(f"  {code}  {created:%Y-%m-%d %H:%M}  {joined:5,} joined  {title}")
         if done.demos_left_out:
             print(f"Demo sessions left out: {done.demos_left_out:,}. To export one, give --session.")

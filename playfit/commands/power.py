@@ -31,6 +31,10 @@ def command(
     treated_feedback: Annotated[
         str | None, typer.Option(help="If the treatment changes the feedback.")
     ] = None,
+    treated_game: Annotated[
+        str | None,
+        typer.Option(metavar="GAME", help="If the treatment changes the game, such as its payoffs."),
+    ] = None,
     level: planning.Level = "population",
     spread: planning.Spread = 0.5,
     fix: planning.Fix = None,
@@ -61,6 +65,7 @@ def command(
         pay=pay,
         fee=fee,
         treated_feedback=treated_feedback,
+        treated_game=treated_game,
         level=level,
         spread=spread,
         fix=fix or (),

@@ -44,6 +44,29 @@ def test_a_design_gets_the_same_studies_in_any_grid():
     assert small.grid.iloc[0].tolist() == large.grid.iloc[1].tolist()
 
 
+def test_treatments_may_play_different_games():
+    """With four times the payoffs, a quarter of the sensitivity gives the same play, and is an effect."""
+    cells = [[4, 0, 8], [8, 4, 0], [0, 8, 4]]
+    high = {"title": "High stakes", "actions": ["rock", "paper", "scissors"], "payoffs": cells}
+    study = {"treated_game": high, "cohorts": 12, "rounds": 25, "studies": 20, "spread": 0, **QUICK}
+    none, large = (power("rock_paper_scissors", MODEL, f"sensitivity={to}", **study) for to in (1.5, 0.375))
+    assert none.grid["power"][0] <= 0.2 and large.grid["power"][0] >= 0.8
+    assert "from 0.375 in 'High stakes'" in large.question
+    assert large.to_dict()["effect"]["game"] == "High stakes"
+
+
+def test_the_treated_group_plays_the_treated_game():
+    """Where every outcome pays the same, choices say nothing of recency, and no effect can be found."""
+    flat = {"actions": ["a", "b"], "payoffs": [[1, 1], [1, 1]]}
+    study = {"cohorts": 20, "rounds": 30, "studies": 10, "spread": 0, **QUICK}
+    model = "recency:sensitivity=2,recency=0.2"
+    usual, blind = (
+        power("rock_paper_scissors", model, "recency=0.9", treated_game=game, **study)
+        for game in (None, flat)
+    )
+    assert usual.grid["power"][0] >= 0.9 and blind.grid["power"][0] <= 0.2
+
+
 def test_the_chance_of_picking_the_true_model():
     models = ["recency:sensitivity=3,recency=0.5", "multiplicative_weights"]
     found = power("rock_paper_scissors", models, cohorts="2,20", rounds=30, studies=8, **QUICK)
@@ -67,7 +90,7 @@ def test_the_cheapest_design_worked_by_hand(target, words):
     study = Study.of(design, populations(MODEL, design, 0, (), None, []), "pooled", 0, 0)
     # 30, 95 and 82 of 100 studies succeed, at costs of 40 × 6, 120 × 6 and 40 × 9.
     p_values = (np.arange(100)[:, None] >= [30, 95, 82]).astype(float)[..., None]
-    effect, goal = Effect("recency", 0.3, 0.6, "actions"), Goal(target, 0.05, 0.1, 5)
+    effect, goal = Effect("recency", 0.3, 0.6, "actions", study.game), Goal(target, 0.05, 0.1, 5)
     found = Power.of(study, effect, goal, [(10, 10), (30, 10), (10, 40)], p_values, [])
     assert found.grid["cost"].tolist() == [240, 360, 720]
     assert words in found.verdict
@@ -83,6 +106,9 @@ def test_the_cheapest_design_worked_by_hand(target, words):
         ({"effect": "retention=0.5"}, "Unknown free parameter"),
         ({"models": None}, "one parameter of one model"),
         ({"cohorts": "10,x"}, "whole numbers"),
+        ({"treated_game": "minimum_effort"}, "must be a multiple of"),
+        ({"models": "recency+attractions", "treated_game": "shapley"}, "belong to one game"),
+        ({"models": ["recency", "ewa"], "effect": "", "treated_game": "shapley"}, "State an effect"),
         ({"target": 80}, "between 0 and 1"),
         (
             {"models": "multiplicative_weights", "effect": "sensitivity=1", "treated_feedback": "own"},
@@ -103,6 +129,8 @@ def test_the_command(playfit):
             10,
             "--treated-feedback",
             "actions",
+            "--treated-game",
+            "lemons_6",
             "--studies",
             3,
             "--pay",
@@ -115,4 +143,5 @@ def test_the_command(playfit):
     printed = json.loads(done.stdout)
     assert [row["cost"] for row in printed["grid"]] == [24, 48]
     assert (printed["design"]["feedback"], printed["effect"]["feedback"]) == ("own", "actions")
+    assert printed["effect"]["game"] == get_game("lemons_6").title != printed["design"]["game"]
     assert "Did you mean 'buyer_seller'" in playfit("power", "buyer_seler", status=2).stderr

@@ -127,3 +127,11 @@ def test_whole_blocks_play_as_single_rounds_do(game, matching):
     model, design = "recency:sensitivity=1~0.5", {"matching": matching, "blocks": 2, "feedback": "own"}
     together = analysis.simulate(game, model, 3000, 20, **design)
     assert together.digest == analysis.simulate(game, [model, model], 3000, 20, **design).digest
+
+
+def test_the_table_never_replaces_the_game_file(tmp_path):
+    path, text = tmp_path / "game.toml", 'actions = ["a", "b"]\npayoffs = [[1, 0], [0, 1]]\n'
+    path.write_text(text)
+    with pytest.raises(analysis.InputError, match="also an input"):
+        analysis.simulate(path, "uniform").save(path)
+    assert path.read_text() == text

@@ -1,6 +1,7 @@
 """`solve`, from Python and from the command."""
 
 import json
+import os
 
 import numpy as np
 import pandas as pd
@@ -77,3 +78,13 @@ def test_names_stay_text_in_a_notebook():
 def test_bad_requests(arguments):
     with pytest.raises(InputError):
         solve(**arguments)
+
+
+def test_sensitivities_may_be_an_array():
+    assert solve("stag_hunt", sensitivities=np.linspace(0, 1, 3)).to_dict()["qre"][1]["sensitivity"] == 0.5
+
+
+def test_output_redirected_on_windows_keeps_its_greek_letters(playfit):
+    """There, Python writes to a file or a pipe in the system's code page."""
+    done = playfit("solve", "route_choice", env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "λ = " in done.stdout

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from analysis.arguments import listed
 from analysis.data import cells, ztree
 from analysis.data.choices import Choices
 from analysis.data.column import Column
@@ -63,16 +64,16 @@ def import_choices(
         "keep": keep,
     }
     asked = {
-        meaning: [otree.field_name(title) for title in _listed(titles)] for meaning, titles in given.items()
+        meaning: [otree.field_name(title) for title in _texts(titles)] for meaning, titles in given.items()
     }
     played, notes = get_game(game), list[str]()
     translation = Codes(codes, played)
     wanted = {
         title.rpartition(".")[2] for meaning in asked for title in asked[meaning] or USUAL.get(meaning, ())
     }
-    sheets = read_sheets(source, wanted, notes, _listed(sheet))
+    sheets = read_sheets(source, wanted, notes, _texts(sheet))
     first_action = (asked["action"] or ["action"])[0]
-    apps = _listed(app) or otree.app_names(_listed(action))
+    apps = _texts(app) or otree.app_names(_texts(action))
     sheets = [
         otree.unfolded(one, apps, first_action, notes) for one in _with_play(sheets, first_action, notes)
     ]
@@ -85,9 +86,8 @@ def import_choices(
     return code_choices(rows, game, notes)
 
 
-def _listed(titles: Titles) -> list[str]:
-    listed = titles if isinstance(titles, list | tuple) else () if titles is None else [titles]
-    return [str(title).strip() for title in listed]
+def _texts(titles: object) -> list[str]:
+    return [str(title).strip() for title in listed(titles)]
 
 
 def _with_play(sheets: list[Sheet], action: str, notes: list[str]) -> list[Sheet]:
@@ -120,9 +120,9 @@ def _players(sheet: Sheet, asked: Named, where: Filters, game: Game, notes: list
 
 def _filters(where: Filters) -> dict[str, list[str]]:
     if isinstance(where, Mapping):
-        return {title: _listed(values) for title, values in where.items()}  # type: ignore[arg-type]
+        return {title: _texts(values) for title, values in where.items()}
     filters: dict[str, list[str]] = {}
-    for title, equals, value in (text.partition("=") for text in _listed(where)):
+    for title, equals, value in (text.partition("=") for text in _texts(where)):
         if not equals:
             raise InputError(f"Can't read the filter '{title}'. Write COLUMN=VALUE.")
         filters.setdefault(title.strip(), []).append(value)

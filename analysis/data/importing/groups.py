@@ -3,7 +3,7 @@
 import numpy as np
 
 from analysis.arrays import Bools, Ints
-from analysis.data.column import Column, combined, joined
+from analysis.data.column import Column, combined, group_sizes, joined
 from analysis.data.columns import JOINER
 from analysis.data.panel import Panel, optional_labels
 from analysis.errors import counted, listing
@@ -47,10 +47,6 @@ def others_in_group(panel: Panel, group: Ints, role: Ints, game: Game, notes: li
             codes[members[:, seat]] = others.codes + len(texts)
             texts += others.texts
     return Column(codes, texts)
-
-
-def group_sizes(group: Ints) -> Ints:
-    return np.where(group < 0, 0, np.bincount(group + 1)[group + 1])
 
 
 def _check_roles(panel: Panel, members: Ints, role: Ints, game: Game) -> None:

@@ -6,10 +6,10 @@ import numpy as np
 
 from analysis.arrays import Bools
 from analysis.data import cells, moves
-from analysis.data.column import Column, combined
+from analysis.data.column import Column, combined, group_sizes
 from analysis.data.importing import otree
 from analysis.data.importing.codes import Codes
-from analysis.data.importing.groups import group_sizes, number_groups, others_in_group
+from analysis.data.importing.groups import number_groups, others_in_group
 from analysis.data.panel import arrange, optional_labels, read_rounds
 from analysis.data.sheet import Sheet
 from analysis.errors import InputError, counted

@@ -1,4 +1,4 @@
-"""Mean bids with clustered errors, and tests of whether two treatments' differ."""
+"""Tests of whether two treatments' mean bids differ, with clustered errors."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -18,13 +18,6 @@ class BidDifference(NamedTuple):
     difference: float
     error: float
     p_value: float
-
-
-def clustered_mean(values: Floats, cluster: Ints) -> tuple[float, float]:
-    """The mean and its standard error, each NaN if there is too little for it."""
-    if len(np.unique(cluster)) < 2:
-        return float(values.mean()) if len(values) else np.nan, np.nan
-    return float(values.mean()), float(np.linalg.norm(_influence(values, cluster, 0)))
 
 
 def bid_differences(

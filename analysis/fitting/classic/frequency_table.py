@@ -11,7 +11,7 @@ import numpy as np
 from analysis.arrays import Floats
 from analysis.data import cells
 from analysis.data.column import combined
-from analysis.data.reading import header_key
+from analysis.data.grids import header_key
 from analysis.data.sheet import Sheet
 from analysis.errors import InputError, listing
 from analysis.fitting.classic.series import Series

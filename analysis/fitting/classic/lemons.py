@@ -8,15 +8,16 @@ import numpy as np
 import pandas as pd
 
 from analysis.arrays import Ints
+from analysis.averages import mean_and_error
 from analysis.data import Choices, load, to_table
 from analysis.data.column import combined, first_rows
 from analysis.data.play import Play
-from analysis.errors import InputError
-from analysis.fitting.classic.bid_differences import BidDifference, bid_differences, clustered_mean
+from analysis.errors import InputError, counted
+from analysis.fitting.classic.bid_differences import BidDifference, bid_differences
 from analysis.fitting.classic.lagged_values import clustered_buyers, regress_on_lags
 from analysis.fitting.classic.lemons_results import LemonsAnalysis, Treatment
 from analysis.fitting.fit import fit
-from analysis.fitting.sample import counted, people_in
+from analysis.fitting.sample import people_in
 from analysis.games import FEEDBACKS, HumanSellerLemons, Lemons
 from analysis.games import spec as keys
 from analysis.games.catalogue import GameSource
@@ -71,11 +72,7 @@ def _named(play: Play, game: Lemons) -> Play:
     """The same play, with each treatment split by what buyers saw and named for it."""
     codes, names = combined(play.treatment, play.feedback), []
     for row in first_rows(codes):
-        feedback, given = FEEDBACKS[play.feedback[row]], play.treatments[play.treatment[row]]
-        words = [game.display if game.sellers > 1 else "baseline" if feedback == "own" else "counterfactual"]
-        words += ["forgone payoffs"] * (feedback == "forgone")
-        words += ["own payoff only"] * (feedback == "own" and game.sellers > 1)
-        seen = ", ".join(words)
+        given, seen = play.treatments[play.treatment[row]], game.treatment_name(FEEDBACKS[play.feedback[row]])
         names.append(seen if given.casefold() in ("", seen) else f"{given} ({seen})")
     distinct, renamed = np.unique(names, return_inverse=True)
     return replace(play, treatments=tuple(distinct.tolist()), treatment=renamed[codes])
@@ -119,8 +116,8 @@ def _describe(play: Play, last_rounds: int, most_lags: int) -> Treatment:
         buyers=len(buyers.subjects),
         choices=len(buyers),
         benchmarks=lemons_benchmarks(game),
-        mean_bid=clustered_mean(bids, cluster),
-        late_bid=clustered_mean(bids[late], cluster[late]),
+        mean_bid=mean_and_error(bids, cluster),
+        late_bid=mean_and_error(bids[late], cluster[late]),
         trade_rate=float(bought.mean()) if len(done) else np.nan,
         mean_profit=float(done.payoff.mean()) if len(done) else np.nan,
         regression=regress_on_lags(play, most_lags),

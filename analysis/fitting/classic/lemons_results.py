@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analysis.errors import counted
 from analysis.fitting.classic.bid_differences import BidDifference
 from analysis.fitting.classic.lagged_values import LagRegression
 from analysis.fitting.results import Fits
-from analysis.fitting.sample import counted
 from analysis.results import Result, Section
 from analysis.theory.wording import section
 

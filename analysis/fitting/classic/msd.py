@@ -11,10 +11,12 @@ from typing import Any
 
 import numpy as np
 
+from analysis.arguments import listed
 from analysis.arrays import Floats
 from analysis.data import Choices, load
 from analysis.data.columns import EXPORT_COLUMNS
-from analysis.data.reading import header_key, read_sheets
+from analysis.data.grids import header_key
+from analysis.data.reading import read_sheets
 from analysis.data.sheet import Sheet
 from analysis.errors import InputError, listing, unknown
 from analysis.fitting.classic.frequency_table import COLUMNS, read_frequencies
@@ -54,37 +56,36 @@ def fit_msd(
     or every one with "each", is also predicted from a fit to the others. `players` is how many are simulated
     for each design at each step of the search.
     """
-    players = keys.whole(players, "players", 20, 100_000)
+    players, seed = keys.whole(players, "players", 20, 100_000), keys.seed(seed)
     if block_rounds is not None:
         block_rounds = keys.whole(block_rounds, "block rounds", 1, MOST_ROUNDS)
     notes: list[str] = []
-    observed = _matching(_read(data, game, block_rounds, matching, notes), _listed(series))
+    observed = _matching(_read(data, game, block_rounds, matching, notes), listed(series))
     if (longest := max(one.design.rounds for one in observed)) > MOST_ROUNDS:
         raise InputError(
             f"Sessions of up to {MOST_ROUNDS:,} rounds can be fitted, not {longest:,}. Use fewer."
         )
-    left_out, usable = _games_named(observed, _listed(leave_out)), []
+    left_out, usable = _games_named(observed, listed(leave_out)), []
     blind = any(one.design.feedback == "own" and not isinstance(one.game, Lemons) for one in observed)
-    for model in _listed(models) or DEFAULT_MODELS:
+    for model in listed(models) or DEFAULT_MODELS:
         if blind and parse_model(model).model.needs_forgone:
             notes.append(f"Left out {model}: {NEEDS_FORGONE}.")
         else:
             usable.append(model)
     job = partial(_fit_model, observed, left_out, players, seed)
-    fits = run_jobs(job, usable, workers=workers, label="Fitting by simulation") if usable else []
+    fits = (
+        run_jobs(job, usable, workers=workers, label="Fitting by simulation", all_long=True) if usable else []
+    )
     fits += _benchmarks(observed, left_out)
-    ranked = sorted(fits, key=lambda fit: float(np.mean(fit.msds)))
+    ranked = sorted(fits, key=lambda fit: fit.msd)
     return MsdRanking(tuple(observed), tuple(ranked), players, seed, tuple(dict.fromkeys(notes)))
-
-
-def _listed(value: Any) -> list[Any]:
-    return [] if value is None else list(value) if isinstance(value, list | tuple) else [value]
 
 
 def _read(
     data: Any, game: GameSource | None, block_rounds: int | None, matching: str | None, notes: list[str]
 ) -> list[Series]:
     if not isinstance(data, Choices):
+        data = listed(data)
         sheet_notes: list[str] = []
         sheets = read_sheets(data, {*EXPORT_COLUMNS, *COLUMNS}, sheet_notes)
         keyed = [

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,9 @@ from analysis.arrays import Floats
 from analysis.errors import counted, listing
 from analysis.fitting.planning.picking import RULE
 from analysis.fitting.planning.setting import Study, design_words, share_error, share_text
+from analysis.games import get_game
 from analysis.results import Result, Section
+from analysis.simulation.design import Design
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,14 @@ class Effect:
     control: float
     treated: float
     feedback: str  # the treated group's
+    game: str  # the treated group's, as `game_to_text` gives it
+
+    def design(self, control: Design) -> Design:
+        """The treated group's."""
+        return replace(control, game=get_game(self.game), feedback=self.feedback)
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"game": get_game(self.game).title}
 
 
 @dataclass(frozen=True)
@@ -87,7 +97,10 @@ class Power(Result):
         effect, (truth, *rivals) = self.effect, self.study.truths
         if not effect:
             return f"The chance of picking {truth.name} over {listing(one.name for one in rivals)}"
-        shown = f" with feedback '{effect.feedback}'" * (effect.feedback != self.study.design().feedback)
+        control = self.study.design()
+        treated = effect.design(control)
+        shown = f" in '{treated.game.title}'" * (treated.game != control.game)
+        shown += f" with feedback '{treated.feedback}'" * (treated.feedback != control.feedback)
         return (
             f"The chance of telling {effect.parameter} {effect.control:.3g} from {effect.treated:.3g}"
             f"{shown}, at the {100 * self.goal.alpha:g}% level"
@@ -161,7 +174,7 @@ class Power(Result):
         return {
             **self.study.to_dict(),
             **asdict(self.goal),
-            "effect": self.effect and asdict(self.effect),
+            "effect": self.effect and self.effect.to_dict(),
             "grid": self.grid.to_dict("records"),
             **{name: getattr(self, name) for name in ("studies", "cheapest", "verdict", "notes")},
         }

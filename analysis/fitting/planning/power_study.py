@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from analysis.data import Choices
+from analysis.arguments import listed
+from analysis.data import Choices, Play
 from analysis.errors import InputError, unknown
 from analysis.fitting.fit import Models, fit
 from analysis.fitting.planning import setting
@@ -17,11 +18,11 @@ from analysis.fitting.planning.power_grid import Effect, Goal, Power
 from analysis.fitting.planning.setting import Study
 from analysis.fitting.planning.truth import Settings, Truth, settings
 from analysis.fitting.sample import FEWEST_CLUSTERS
-from analysis.games import FEEDBACKS
+from analysis.games import game_to_text, get_game
 from analysis.games import spec as keys
 from analysis.games.catalogue import GameSource
 from analysis.models.binding import Binding
-from analysis.simulation.design import Design
+from analysis.simulation.design import Design, design_from
 from analysis.simulation.sessions import play_sessions
 from analysis.simulation.simulate import as_play, simulate
 
@@ -43,6 +44,7 @@ def power(
     pay: float | None = None,
     fee: float = 0.0,
     treated_feedback: str | None = None,
+    treated_game: GameSource | None = None,
     level: str = "population",
     spread: float = 0.5,
     fix: Settings = (),
@@ -60,14 +62,15 @@ def power(
     """Simulate `studies` studies for each number of cohorts and of rounds.
 
     With an `effect`, such as "recency=0.6", the one model describes the control group, the treated group has
-    that value, `cohorts` counts each group's, and success is a significant difference. Without one, the
-    first model is true, and success is that it is picked over the others. `pay` is for a subject and
-    round, and `fee` for a subject. The other arguments are those of `recover`.
+    that value, `cohorts` counts each group's, and success is a significant difference. The treated group may
+    have its own feedback and game. Without an effect, the first model is true, and success is that it is
+    picked over the others. `pay` is for a subject and round, and `fee` for a subject. The other arguments
+    are those of `recover`.
     """
     lengths = _sizes(rounds, "rounds")
     layout = {"matching": matching, "feedback": feedback, "cohort_size": cohort_size, "blocks": blocks}
     # Perfect strangers need a cohort that can be scheduled for the longest design.
-    design = setting.planned_design(game, rounds=max(lengths, default=None), **layout)
+    design = design_from(game, rounds=max(lengths, default=None), **layout)
     usual = {
         max(FEWEST_CLUSTERS * 2**step, -(-people // design.cohort_size))
         for step, people in enumerate(_USUAL_PEOPLE)
@@ -83,10 +86,9 @@ def power(
     )
     notes = setting.few_cohorts(design, min(counts))
     truths = setting.populations(models, design, spread, fix, pilot, notes)
-    change = _effect(settings(effect, "effect"), truths, design, treated_feedback)
-    if change:
-        # The model must suit the treated group's feedback too.
-        setting.populations(truths[0].fitted, replace(design, feedback=change.feedback), 0, (), None, [])
+    other_game = None if treated_game is None else get_game(treated_game)
+    treated = design_from(design, game=other_game, feedback=treated_feedback)
+    change = _effect(settings(effect, "effect"), truths, design, treated)
     study = Study.of(design, truths, level, timeouts, seed)
     cells = [(count, length) for length in lengths or [design.rounds] for count in counts]
     # Sizes take turns, so that the time left is judged on all of them.
@@ -99,10 +101,7 @@ def power(
 
 
 def _sizes(given: Sizes, name: str) -> list[int]:
-    if given is None:
-        return []
-    listed = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    words = [word.strip() for item in listed for word in str(item).split(",")]
+    words = [word.strip() for item in listed(given) for word in str(item).split(",")]
     if len(words) > _MOST_SIZES or not all(word.isdecimal() and len(word) < 9 for word in words):
         raise InputError(f"'{name}' must be up to {_MOST_SIZES} whole numbers, as in 20,40,80.")
     return sorted({keys.whole(int(word), name, 1, 1_000_000) for word in words})
@@ -114,11 +113,9 @@ def _chance(value: float, name: str) -> float:
     return value
 
 
-def _effect(
-    values: dict[str, float], truths: list[Truth], design: Design, feedback: str | None
-) -> Effect | None:
+def _effect(values: dict[str, float], truths: list[Truth], design: Design, treated: Design) -> Effect | None:
     if not values:
-        if len(truths) < 2 or feedback:
+        if len(truths) < 2 or treated != design:
             raise InputError(
                 "State an effect, as in --effect recency=0.6, or name the true model and then its rivals."
             )
@@ -132,32 +129,40 @@ def _effect(
         raise InputError(f"{truths[0].name} is fitted by counting, and has no test. Choose a learning model.")
     if name not in parameters:
         raise InputError(unknown(f"free parameter of {truths[0].name},", name, parameters))
-    treated = replace(design, feedback=feedback or design.feedback)
-    return Effect(name, truths[0].values[name], parameters[name].check(value), treated.feedback)
+    if treated.game != design.game and any(own.startswith("start.") for own in parameters):
+        raise InputError("Starting attractions belong to one game. Leave them out, or keep to one game.")
+    # The model must suit the treated group's design too.
+    setting.populations(truths[0].simulated, treated, 0, (), None, [])
+    control, game = truths[0].values[name], game_to_text(treated.game)
+    return Effect(name, control, parameters[name].check(value), treated.feedback, game)
 
 
 def _test_effect(study: Study, effect: Effect, job: tuple[int, int, int]) -> tuple[float]:
     """The p-value, or NaN where there can be no test."""
     (cohorts, rounds, _), (truth,), rng = job, study.truths, study.rng(*job)
     treated = replace(truth, values=truth.values | {effect.parameter: effect.treated})
-    designs = study.design(rounds=rounds), study.design(rounds=rounds, feedback=effect.feedback)
-    groups = [
-        play_sessions(design, people.simulated, cohorts, rng, study.timeouts)
-        for design, people in zip(designs, (truth, treated), strict=True)
-    ]
-    arrays: dict[str, Any] = {
-        name: np.concatenate([getattr(group, name) for group in groups], axis=int(name != "role"))
-        for name in ("role", "move", "others", "chance", "timed_out")
-    }
-    play = as_play(replace(groups[0], **arrays))
-    treatment = (play.cohort >= cohorts).astype(np.int64)
-    shown = np.array([FEEDBACKS.index(design.feedback) for design in designs])[treatment]
-    both = Choices.of(replace(play, treatments=("control", "treated"), treatment=treatment, feedback=shown))
+    control = study.design(rounds=rounds)
+    groups = {"control": (control, truth), "treated": (effect.design(control), treated)}
+    both = Choices.of(
+        *(
+            _labelled(as_play(play_sessions(design, people.simulated, cohorts, rng, study.timeouts)), name)
+            for name, (design, people) in groups.items()
+        )
+    )
     fits = fit(
         both, None, truth.fitted, study.level, by="treatment", tests=[effect.parameter], intervals="none"
     )
     p_value = fits.differences[0].p_value if fits.differences else None
     return (np.nan if p_value is None else p_value,)
+
+
+def _labelled(play: Play, treatment: str) -> Play:
+    """Clusters go by their names, so each treatment's people and cohorts get their own."""
+    subjects, cohorts = (
+        play.subjects.assign(session=treatment),
+        [f"{treatment} {one}" for one in play.cohorts],
+    )
+    return replace(play, treatments=(treatment,), subjects=subjects, cohorts=tuple(cohorts))
 
 
 def _pick_model(study: Study, job: tuple[int, int, int]) -> tuple[bool, bool]:

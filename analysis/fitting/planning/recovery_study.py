@@ -13,7 +13,7 @@ from analysis.fitting.planning.setting import Study
 from analysis.fitting.planning.truth import Settings
 from analysis.games import spec as keys
 from analysis.games.catalogue import GameSource
-from analysis.simulation.design import Design
+from analysis.simulation.design import Design, design_from
 from analysis.simulation.simulate import simulate
 
 
@@ -45,7 +45,7 @@ def recover(
     doesn't say. `fix` holds parameters in both the people and the fit. `pilot` is a fit, or data to fit,
     whose estimates replace the models' values.
     """
-    design = setting.planned_design(
+    design = design_from(
         game, rounds=rounds, matching=matching, feedback=feedback, cohort_size=cohort_size, blocks=blocks
     )
     players = keys.whole(players, "players", 1, setting.MOST_CHOICES)

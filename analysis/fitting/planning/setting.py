@@ -21,22 +21,17 @@ from analysis.fitting.sample import FEWEST_CLUSTERS, people_in
 from analysis.fitting.workers import run_jobs
 from analysis.games import game_to_text, get_game
 from analysis.games import spec as keys
-from analysis.games.catalogue import GameSource
 from analysis.models import parse_model
 from analysis.models.catalogue import MAIN
 from analysis.models.spec import one_or_several
 from analysis.simulation.design import Design
+from analysis.simulation.sessions import timeout_chance
 from analysis.simulation.simulate import simulate
 
 LEVELS = ("population", "pooled")
 MOST_RUNS = 100_000
 MOST_CHOICES = 10_000_000  # in one simulated study
 Outcome = TypeVar("Outcome")
-
-
-def planned_design(game: GameSource | Design, **given: Any) -> Design:
-    changes = {name: value for name, value in given.items() if value is not None}
-    return replace(game, **changes) if isinstance(game, Design) else Design(get_game(game), **changes)
 
 
 def design_words(design: Design) -> str:
@@ -106,11 +101,9 @@ class Study:
 
     @classmethod
     def of(cls, design: Design, truths: Sequence[Truth], level: str, timeouts: float, seed: int) -> "Study":
-        if not 0 <= keys.number(timeouts, "timeouts") < 1:
-            raise InputError(f"The chance of a timeout must be from 0 to below 1, not {timeouts:g}.")
         layout = tuple(item for item in design_data(design).items() if item[0] != "game")
-        level, seed = keys.one_of(level, "level for planning", LEVELS), keys.whole(seed, "seed", 0, 10**15)
-        return cls(game_to_text(design.game), layout, tuple(truths), level, float(timeouts), seed)
+        level, seed = keys.one_of(level, "level for planning", LEVELS), keys.seed(seed)
+        return cls(game_to_text(design.game), layout, tuple(truths), level, timeout_chance(timeouts), seed)
 
     def design(self, **changes: Any) -> Design:
         return Design(get_game(self.game), **dict(self.layout) | changes)

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from analysis.arguments import listed
 from analysis.data import Choices, load
 from analysis.errors import InputError, listing, unknown
 from analysis.files import as_text, read_bytes
@@ -64,7 +65,7 @@ def settings(given: Settings, option: str) -> dict[str, float]:
     if isinstance(given, Mapping):
         return {name: keys.number(value, name) for name, value in given.items()}
     found: dict[str, float] = {}
-    for text in ",".join([given] if isinstance(given, str) else given).split(","):
+    for text in ",".join(listed(given)).split(","):
         name, _, number = text.partition("=")
         try:
             found |= {name.strip(): keys.number(float(number), name)} if text.strip() else {}
@@ -180,10 +181,11 @@ def _pilot_fits(pilot: Any, truths: Sequence[Truth], game: Game) -> list[dict[st
 
 def _pilot_choices(pilot: Any, game: Game) -> Choices:
     """A pilot may carry another game than the planned one. If it carries none, it is of that one."""
+    sources = pilot if isinstance(pilot, Choices) else listed(pilot)
     try:
-        return load(pilot)
+        return load(sources)
     except InputError:
-        return load(pilot, game)
+        return load(sources, game)
 
 
 def _saved_fits(path: Path) -> list[dict[str, Any]]:

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from analysis import theory
+from analysis.averages import mean
 from analysis.errors import InputError
 from analysis.games import Hotelling
 from analysis.reporting import style
-from analysis.reporting.averages import mean
 from analysis.reporting.equilibria import Equilibrium
 from analysis.reporting.parts import Exhibit, Headline
 from analysis.reporting.record import Record

@@ -9,9 +9,9 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
 from analysis.arrays import Floats, Ints
+from analysis.averages import shares_by
 from analysis.errors import counted
 from analysis.reporting import style
-from analysis.reporting.averages import shares_by
 from analysis.reporting.equilibria import Equilibrium
 from analysis.reporting.measures import MOST_PANELS, amount_of, commonest
 from analysis.reporting.parts import Exhibit

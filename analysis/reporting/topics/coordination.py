@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from analysis.arrays import Floats
+from analysis.averages import mean, means_by, shares_by
 from analysis.errors import counted
 from analysis.games import Game, MatrixGame, MinimumEffort
 from analysis.reporting import style
-from analysis.reporting.averages import mean, means_by, shares_by
 from analysis.reporting.measures import amount_of
 from analysis.reporting.parts import Exhibit, Headline
 from analysis.reporting.record import Record

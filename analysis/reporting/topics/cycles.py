@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 
 from analysis.arrays import Floats, Ints
+from analysis.averages import mean_and_error
 from analysis.errors import counted
 from analysis.fitting.covariance import critical_value
 from analysis.fitting.sample import FEWEST_CLUSTERS
 from analysis.games import Game
 from analysis.games.matrix import MatrixGame
 from analysis.reporting import style
-from analysis.reporting.averages import mean_and_error
 from analysis.reporting.parts import Exhibit, Headline
 from analysis.reporting.record import Record
 from analysis.reporting.topics.cohorts import cohort_axis, spread_out

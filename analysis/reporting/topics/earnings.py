@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from analysis.averages import mean, means_by
 from analysis.reporting import style
-from analysis.reporting.averages import mean, means_by
 from analysis.reporting.equilibria import Equilibrium
 from analysis.reporting.measures import MOST_LINES
 from analysis.reporting.parts import Exhibit, Headline

@@ -12,12 +12,12 @@ import pandas as pd
 
 from analysis import theory
 from analysis.arrays import Bools
+from analysis.averages import mean, mean_and_error, means_by
 from analysis.errors import counted
 from analysis.fitting.classic.lagged_values import regress_on_lags
 from analysis.games import FEEDBACKS, HumanSellerLemons, Lemons
 from analysis.games.lemons import BIDS, BUYER, SELLER
 from analysis.reporting import style
-from analysis.reporting.averages import mean, mean_and_error, means_by
 from analysis.reporting.parts import Exhibit, Headline
 from analysis.reporting.record import Record
 from analysis.reporting.wording import brief, number, series, share, with_error
@@ -47,7 +47,7 @@ def arms_of(records: Sequence[Record]) -> list[Arm]:
         for treatment, feedback in np.unique(
             np.column_stack([play.treatment, play.feedback])[buyers], axis=0
         ):
-            name = play.treatments[treatment] or _usual_name(game, FEEDBACKS[feedback])
+            name = play.treatments[treatment] or game.treatment_name(FEEDBACKS[feedback])
             name += ", human sellers" * (len(records) > 1 and isinstance(game, HumanSellerLemons))
             arms.append(
                 Arm(name, record, game, buyers & (play.treatment == treatment) & (play.feedback == feedback))
@@ -59,12 +59,6 @@ def arms_of(records: Sequence[Record]) -> list[Arm]:
         seen[arm.name] += 1
         arms[place] = arm._replace(name=arm.name + f" ({seen[arm.name]})" * (seen[arm.name] > 1))
     return arms
-
-
-def _usual_name(game: Lemons, feedback: str) -> str:
-    if game.sellers > 1:
-        return game.display
-    return {"own": "baseline", "actions": "counterfactual"}.get(feedback, "forgone payoffs")
 
 
 def bids(arms: list[Arm]) -> list[Exhibit]:

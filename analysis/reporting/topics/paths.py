@@ -5,9 +5,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from analysis.arrays import Floats
+from analysis.averages import mean
 from analysis.games import Auction
 from analysis.reporting import style
-from analysis.reporting.averages import mean
 from analysis.reporting.equilibria import Equilibrium
 from analysis.reporting.measures import MOST_LINES, MOST_PANELS, Measure, Panel, panels_of
 from analysis.reporting.parts import Exhibit

@@ -117,3 +117,10 @@ def test_bad_frequencies_are_refused(changes, options, reason):
     table = pd.DataFrame({"game": "ml", "block": [1, 2], "row": 0.5, "column": 0.5} | changes)
     with pytest.raises(InputError, match=reason):
         fit_msd(table, workers=1, **options)
+
+
+def test_files_may_come_from_a_glob_and_a_bad_seed_is_named(tmp_path):
+    simulate("stag_hunt", "uniform", 4, 10).save(tmp_path / "choices.csv")
+    assert len(fit_msd(tmp_path.glob("*.csv"), models="uniform", players=20).series) == 1
+    with pytest.raises(InputError, match="'seed' must be"):
+        fit_msd(tmp_path / "choices.csv", seed=-1)
