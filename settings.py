@@ -31,7 +31,7 @@ STUDY: dict[str, Any] = {
 ONLINE: dict[str, Any] = STUDY | {
     "start": "auto",
     "consent": "Taking part is voluntary, and you may stop at any time. Your choices are kept for research.",
-    "quiz_attempts": 5,
+    "quiz_attempts": 2,  # with four or more, trying each option in turn would pass
     "practice_rounds": 2,
     "round_seconds": 30.0,
     "participation_fee": 2.0,

@@ -65,6 +65,7 @@ Outcome = Literal[
     "unmatched",  # surplus, or the wait ran out
     "left_lobby",  # had closed the page when the wait ran out, or the session ended
     "late",  # came after the start, and found no seat
+    "after_close",  # came after the host had stopped admitting people
     "no_consent",
     "failed_quiz",
 ]
@@ -206,9 +207,9 @@ ToParticipant = View | Pong | Refused
 
 
 class Control(TypedDict):
-    """`end` finishes every cohort after its current round, and closes the lobby."""
+    """`close` admits no one new. `end` also empties the lobby, and finishes each cohort after its round."""
 
-    type: Literal["hello", "ping", "start", "pause", "resume", "end"]
+    type: Literal["hello", "ping", "start", "pause", "resume", "close", "end"]
 
 
 class Remove(TypedDict):
@@ -228,6 +229,9 @@ class Overview(TypedDict):
     can_start: bool  # someone present waits for a cohort
     paused: bool
     ending: bool
+    closed: bool  # no one new is admitted
+    can_join: bool  # someone who came now could play
+    paid: bool
     seats: int  # the most people that the session takes
     joined: int
     turned_away: int  # found every seat taken

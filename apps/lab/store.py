@@ -4,8 +4,9 @@ import json
 import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -45,6 +46,13 @@ def insert(connection: Any, code: str, events: Sequence[Event]) -> None:
     mark = "?" if connection.dialect.name == "sqlite" else "%s"
     rows = [(code, one.number, one.time, one.kind, compact_json(one.data), one.version) for one in events]
     connection.execute(_INSERT.replace("?", mark), rows)
+
+
+class Summary(NamedTuple):
+    code: str
+    title: str
+    created: datetime
+    joined: int
 
 
 class Store:
@@ -87,6 +95,12 @@ class Store:
     def length(self, code: str) -> int:
         """How many events the session has. It grows with every change."""
         return self._last(code)[1] + 1
+
+    def summary(self, code: str) -> Summary:
+        own = _EVENTS.c.session == code
+        [first] = self.query(sa.select([_EVENTS.c.time, _EVENTS.c.data]).where(own & (_EVENTS.c.number == 0)))
+        [(joined,)] = self.query(sa.select([sa.func.count()]).where(own & (_EVENTS.c.kind == "joined")))
+        return Summary(code, json.loads(first.data)["title"], datetime.fromtimestamp(first.time), joined)
 
     def size(self, code: str) -> int:
         """The characters in the session's events, which is what the work of reading them grows with."""

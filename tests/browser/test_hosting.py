@@ -185,3 +185,35 @@ def test_continue_leads_from_the_earnings_to_a_following_app(lab):
     expect(ann.page.locator(".grand")).to_have_text("$3.50")
     ann.press("Continue")
     expect(ann.page.get_by_text("How was it?")).to_be_visible()
+
+
+def test_the_researcher_is_warned_and_stops_admitting_while_play_goes_on(lab):
+    host = lab.host
+    lab.create("buyer_seller_online", consent="", quiz=False, practice_rounds=0, rounds=1)
+    expect(host.locator("#address")).to_contain_text("?PROLIFIC_PID={{%PROLIFIC_PID%}}")
+    ann = lab.join()
+    ann.press("I'm ready")
+    expect(host.get_by_role("note")).to_contain_text(
+        re.compile("no completion code.*1 person joined without")
+    )
+    host.get_by_text("Settings", exact=True).click()
+    expect(host.locator("#settings")).to_contain_text("participation_fee$2.00")
+    button(host, "Stop admitting").click()
+    button(host, "Admit no one else").click()
+    expect(button(host, "Stop admitting")).to_be_hidden()
+    bob = lab.join("?PROLIFIC_PID=bob")
+    bob.sees("This session is closed")
+    ann.choose(1, 0)
+    ann.sees("Thank you for playing")
+    assert [row["show_up_fee"] for row in lab.download("Payments (CSV)")] == ["2.00", "0.00"]
+
+
+def test_the_cohort_still_playing_comes_first_and_the_last_page_leads_to_the_next_game(lab):
+    phones = lab.begin("buyer_seller", 2, rounds=1)
+    first = lab.server.state(lab.session.code).cohorts[0].members[0].number
+    (done,) = (phone for phone in phones if phone.subject == str(first))
+    done.choose(1, 0)
+    expect(lab.host.locator("#cohorts tbody th")).to_have_text(["2", "1"])
+    lab.create("rock_paper_scissors")
+    done.page.get_by_role("link", name="Join the next game").tap()
+    expect(done.page.locator("#game-title")).to_have_text("Rock-paper-scissors")

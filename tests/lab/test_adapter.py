@@ -145,6 +145,9 @@ def test_who_finds_every_seat_taken_gets_one_payment_row(server):
     late = [["", label, "late", "2.50", "LATE1"] for label in ("bob", first, second)]
     assert found == [["1", "ann", "", "", ""], *late]
     assert control(server, session, "hello")["overview"]["turned_away"] == 3
+    control(server, session, "close")
+    assert "session is closed" in requests.get(session.join_url, {"PROLIFIC_PID": "cy"}).text
+    assert len(rows(server.table("payments", session.code))) == 4
 
 
 def test_a_demo_is_exported_only_by_name(server, playfit, tmp_path):
@@ -162,7 +165,8 @@ def test_a_demo_is_exported_only_by_name(server, playfit, tmp_path):
     assert "Demo sessions left out" in playfit("export", "--data", server.folder, "--out", out).stdout
     request = {"app_name": "buyer_seller", "is_custom": True}
     assert code not in out.read_text("utf-8") + Wire(f"{server.url}/export", browser).ask(request)["data"]
-    playfit("export", "--data", server.folder, "--session", code, "--out", out)
+    printed = playfit("export", "--data", server.folder, "--session", code, "--out", out).stdout
+    assert re.search(rf"{code} .* 1 joined  Buyer and seller", printed)
     assert [row["action"] for row in rows(out.read_text("utf-8"))] == ["3"]
 
 
@@ -345,3 +349,13 @@ def test_deleting_a_running_session_deletes_its_rows_and_stops_it(server):
     until(lambda: not server.is_running(session.code))
     with pytest.raises(InvalidStatusCode):
         Wire(phone.url)
+
+
+def test_the_debrief_can_be_saved_as_a_page_that_asks_the_server_for_nothing(server):
+    session, browser = server.create_session("coordination", 1), server.log_in()
+    tab = browser.get(f"{server.url}/AdminReport/{session.code}").text
+    address = server.url + re.findall(r'href="([^"]+)">Save the debrief', tab)[0]
+    assert requests.get(address).url == f"{server.url}/login"
+    saved = until(lambda: (reply := browser.get(address)).status_code == 200 and reply)
+    assert f"debrief_{session.code}.html" in saved.headers["content-disposition"]
+    assert ("after the first round" in saved.text, "?have=" in saved.text) == (True, False)

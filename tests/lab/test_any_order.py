@@ -114,7 +114,7 @@ class Session(RuleBasedStateMachine):
     def wait(self, seconds):
         self.room.wait(seconds)
 
-    @rule(control=st.sampled_from(["start", "start", "start", "pause", "resume", "resume", "end"]))
+    @rule(control=st.sampled_from(["start", "start", "start", "pause", "resume", "resume", "close", "end"]))
     def control(self, control):
         self.room.host(control)
 

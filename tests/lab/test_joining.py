@@ -32,12 +32,42 @@ def test_a_closed_tab_is_not_matched_and_takes_the_computers_seat_later():
     assert [row["partner"] for row in room.rows(1)] == ["C1.2", "2", "2"]
 
 
-@pytest.mark.parametrize(("people", "settings"), [(2, {}), (1, {"latecomers": False})])
+@pytest.mark.parametrize(("people", "settings"), [(2, {"computers": False}), (1, {"latecomers": False})])
 def test_a_latecomer_without_a_seat_is_told_and_paid(people, settings):
     room = Room(participation_fee=3, endowment=10, real_world_currency_per_point=1, **settings).begin(people)
     room.open(9)
     assert room.view(9)["ending"]["outcome"] == "late"
     assert room.payments()[9]["total"] == "3.00"
+
+
+def test_latecomers_to_a_full_class_get_a_cohort_of_their_own_until_it_has_finished():
+    room = Room().begin(2)
+    room.join(3)
+    room.choose(3)
+    room.join(4)
+    assert room.host("resume")["overview"]["can_join"]
+    room.play_out()
+    assert [row["partner"] for row in room.rows(3)] == ["C2.2", "C2.2", "4"]
+    assert not room.host("resume")["overview"]["can_join"]
+    room.open(5)
+    assert room.outcome(5) == "late"
+
+
+def test_closing_lets_everyone_inside_finish_and_owes_no_one_new_anything():
+    room = Room(start="auto", participation_fee=2, completion_codes="other=ELSE")
+    room.join(1, 2)
+    room.open(3)
+    room.host("close")
+    room.crash()
+    for number in (1, 2, 3, 4):
+        room.open(number)
+    room.take(room.engine.turn_away("no seat", room.now))
+    room.read(3)  # no one else can come, so a computer fills the cohort at once
+    room.play_out()
+    paid = [(row["outcome"], row["total"], row["completion_code"]) for row in room.payments().values()]
+    assert paid == [("completed", "2.00", "ELSE")] * 3 + [("after_close", "0.00", "")]
+    assert [len(room.rows(number)) for number in (1, 2, 3)] == [3, 3, 3]
+    assert room.host("close")["overview"]["stage"] == "finished"
 
 
 def test_a_latecomer_to_a_game_for_one_plays_all_of_it():

@@ -167,7 +167,7 @@ def test_the_host_ends_after_this_round(round_seconds):
     room.wait(30)
     assert (room.outcome(1), len(room.rows())) == ("completed", 2)
     room.open(3)
-    assert room.outcome(3) == "late"
+    assert room.outcome(3) == "after_close"
 
 
 def test_after_a_restart_downtime_counts_against_no_one():

@@ -15,7 +15,7 @@ from apps.lab.adapter import database, downloads
 from apps.lab.adapter.rendering import page
 from apps.lab.adapter.sessions import public_title
 from apps.lab.adapter.sockets import hub
-from apps.lab.config.fields import is_lab
+from apps.lab.config.fields import HELP, is_lab
 from apps.lab.screens.qr import qr_path
 from apps.lab.server.addresses import for_other_devices
 from apps.lab.tables import TABLES
@@ -65,6 +65,7 @@ class HostPage(AdminView):
             url=url,
             qr=qr_path(url),
             **_links(code),
+            **(_terms(session.config) if self.name == "host" else {}),
         )
 
 
@@ -99,6 +100,17 @@ async def _length(code: str) -> int:
     if not length:
         raise HTTPException(404, "There is no such session.")
     return length
+
+
+def _terms(config: dict[str, Any]) -> dict[str, Any]:
+    """The settings in force, and what they mean for recruiting."""
+    address, codes = str(config.get("completion_url", "")), str(config.get("completion_codes", ""))
+    settings = {name: str(config[name]).strip() for name in HELP if name in config}
+    return {
+        "settings": {name: value for name, value in settings.items() if value},
+        "prolific": "prolific." in address,
+        "lacks_codes": "{code}" in address and not codes.strip(),
+    }
 
 
 def _links(code: str) -> dict[str, str]:

@@ -11,6 +11,7 @@ from starlette.responses import RedirectResponse
 
 from apps.lab.adapter.patching import around
 from apps.lab.adapter.rendering import notice
+from apps.lab.adapter.sessions import is_classroom
 from apps.lab.adapter.sockets import hub
 from apps.lab.config.fields import is_lab
 from apps.lab.engine import payments
@@ -56,7 +57,12 @@ async def _turn_away(code: str, label: str, is_guest: bool) -> Any:
     """oTree keeps no trace of them, so the host couldn't pay their fee."""
     session = await hub().session(code)
     if not (session and await session.turn_away(label)):
-        return _full()
+        closed = session and session.engine.state.closed
+        return (
+            notice("This session is closed", f"It admits no one new. {_SAME_BROWSER}", 404)
+            if closed
+            else _full()
+        )
     plan = session.engine.state.plan
     sentences = [f"{_SAME_BROWSER} If not, thank you for coming." if is_guest else "Thank you for coming."]
     if plan.participation_fee:
@@ -95,11 +101,10 @@ class ClassroomDoor(HTTPEndpoint):
 
     async def get(self, request: Any) -> Any:
         for session in Session.objects_filter(is_demo=False, archived=False).order_by(Session.id.desc()):
-            config = session.config
-            if is_lab(config) and not _pays(config) and session.get_room() is None:
+            if is_classroom(session):
                 return RedirectResponse(request.url.replace(path=f"/join/{session._anonymous_code}"), 302)
-        return notice("No game is open yet", "Reload this page when the host says so.", 404)
-
-
-def _pays(config: dict[str, Any]) -> bool:
-    return bool(float(config["participation_fee"]) or float(config["real_world_currency_per_point"]))
+        response = notice(
+            "No game is open yet", "Keep this page open. It goes on when the host opens one.", 404
+        )
+        response.headers["Refresh"] = "3"
+        return response

@@ -19,11 +19,14 @@ class GamePage(Page):
         )
 
     def render_page(self, context: dict[str, Any]) -> Any:
+        # A seat that was taken by label has no cookie, so the short address would give a second one.
+        by_short_address = sessions.is_classroom(self.session) and not self.participant.label
         return rendering.page(
             "play",
             sessions.public_title(self.session),
             socket=self.live_url(),
             player=self.player.id_in_group,
+            next_game="/join" if by_short_address else None,
         )
 
     def post(self) -> Any:

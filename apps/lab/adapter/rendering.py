@@ -26,6 +26,8 @@ _EDITS = {
     # oTree's templates escape nothing, and anyone who has the join link can choose a label.
     "otree/SessionPayments.html": {'{{ p.label || "" }}': "{% if p.label %}{{ p.label|escape }}{% endif %}"},
     "otree/Sessions.html": {"{{ s.label }}": "{% if s.label %}{{ s.label|escape }}{% endif %}"},
+    # Its tip is to use a room, which the class's short address doesn't lead to.
+    "otree/CreateSession.html": {'<div class="alert alert-info">': "<div hidden>"},
     "otree/Session.html": {_TABS: _TABS + _SESSION_TABS},
     "otree/includes/navbar.html": {_MENU: _MENU + _TAB.format("/playfit", "Playfit")},
     "otree/includes/CreateSessionForm.html": {

@@ -55,6 +55,13 @@ def public_title(session: Session) -> str:
     return str(session._vars[_TITLE])
 
 
+def is_classroom(session: Session) -> bool:
+    """Whether the short address, /join, may lead to it."""
+    config = session.config
+    pays = float(config["participation_fee"]) or float(config["real_world_currency_per_point"])
+    return is_lab(config) and not (pays or session.is_demo or session.get_room())
+
+
 def _plan(config: dict[str, Any], seats: int) -> Plan:
     places = settings.REAL_WORLD_CURRENCY_DECIMAL_PLACES
     one = f"{1:.{places}f}".replace(".", settings.DECIMAL_SEPARATOR)

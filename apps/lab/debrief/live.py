@@ -20,6 +20,7 @@ from apps.lab.server import processes
 Source = Callable[[], str]  # gives a session's choices table as CSV, and can be pickled
 
 KEPT_SESSIONS = 8
+_TITLE = "Debrief · Playfit"
 _IDLE_SECONDS = 600
 _RETRY_SECONDS = 10
 
@@ -32,8 +33,10 @@ class Edition(NamedTuple):
 
 
 async def respond(request: Any, code: str, version: int, source: Source) -> Response:
-    """The page; or with `?have=N`, the newest edition of its body unless that is number N."""
+    """The page; with `?have=N`, its newest body unless that is edition N; with `?save`, both as a file."""
     headers = {"Cache-Control": "no-store"}
+    if "save" in request.query_params:
+        return _file(_desk().latest(code, version, source), code, headers)
     if "have" not in request.query_params:
         return HTMLResponse(_shell(), headers=headers)
     edition = _desk().latest(code, version, source)
@@ -42,10 +45,17 @@ async def respond(request: Any, code: str, version: int, source: Source) -> Resp
     return HTMLResponse(edition.body, headers=headers | {"Edition": str(edition.number)})
 
 
+def _file(edition: Edition | None, code: str, headers: dict[str, str]) -> Response:
+    if edition is None:
+        return Response(status_code=204, headers=headers)  # the browser stays on "Drawing the figures…"
+    saved = {"Content-Disposition": f'attachment; filename="debrief_{code}.html"'}
+    return HTMLResponse(page.document(_TITLE, edition.body.decode()), headers=headers | saved)
+
+
 @cache
 def _shell() -> str:
     script = (Path(__file__).parent / "live.js").read_text("utf-8")
-    return page.document("Debrief · Playfit", page.notice("Debrief", "Drawing the figures…"), script)
+    return page.document(_TITLE, page.notice("Debrief", "Drawing the figures…"), script)
 
 
 class Desk:

@@ -205,8 +205,13 @@ def _resumed(state: State, now: float) -> None:
 
 
 @_effect
+def _doors_closed(state: State, now: float) -> None:
+    state.closed = True
+
+
+@_effect
 def _ended(state: State, now: float) -> None:
-    state.ending = True
+    state.ending = state.closed = True
 
 
 @_effect

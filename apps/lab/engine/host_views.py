@@ -2,6 +2,7 @@
 
 from apps.lab.engine import payments
 from apps.lab.engine.journal import Journal
+from apps.lab.engine.lobby import takes_latecomers
 from apps.lab.engine.state import Cohort, Player
 from apps.lab.engine.views import phase, seconds_left
 from apps.lab.protocol import CohortRow, HostView, Overview, PlayerRow
@@ -12,7 +13,7 @@ def overview(journal: Journal) -> Overview:
     waiting = [player for number, player in state.unseated.items() if number in journal.present]
     turns = [cohort.turn for cohort in state.cohorts]
     running = [cohort.turn for cohort in state.cohorts if cohort.stage != "finished"]
-    more_may_come = plan.start == "auto" and (state.unseated or len(state.players) < plan.seats)
+    more_may_come = plan.start == "auto" and (state.unseated or state.expects_more)
     over = state.ending or ((state.started or bool(turns)) and not more_may_come)
     return {
         "type": "overview",
@@ -21,6 +22,10 @@ def overview(journal: Journal) -> Overview:
         "can_start": not state.ending and any(player.consented for player in waiting),
         "paused": state.paused,
         "ending": state.ending,
+        "closed": state.closed,
+        "can_join": state.expects_more
+        and (plan.start == "auto" or not state.started or takes_latecomers(state)),
+        "paid": plan.paid,
         "seats": plan.seats,
         "joined": len(state.players),
         "turned_away": len(state.turned_away),

@@ -22,6 +22,14 @@ def people_needed(state: State) -> int:
     return state.plan.treatments[next_treatment(state)].design.cohort_size
 
 
+def takes_latecomers(state: State) -> bool:
+    """After the host's start. Once the class has finished, only a game played alone is worth beginning."""
+    if not state.plan.latecomers:
+        return False
+    playing = any(cohort.stage != "finished" for cohort in state.cohorts)
+    return people_needed(state) == 1 or (state.plan.computers and playing)
+
+
 def in_lobby(plan: Plan, player: Player) -> bool:
     """Whether someone without a seat has done all that comes before the wait."""
     return player.consented and (player.briefed or not plan.known_on_arrival)
@@ -59,7 +67,7 @@ class Lobby:
         self._journal.record("started")
         self._seat_all(self._shuffled(players, 0))
 
-    def close(self) -> None:
+    def empty(self) -> None:
         for player in list(self._state.unseated.values()):
             self._send_home(player)
 
@@ -67,9 +75,7 @@ class Lobby:
         """Go on with someone who has arrived, come back, or finished a step before the lobby."""
         if player.cohort or player.outcome:
             return
-        if self._state.ending:
-            self._journal.finish(player, "late")
-        elif self._plan.start == "auto":
+        if self._plan.start == "auto":
             self._fill_cohorts()
         elif self._state.started and player.consented:
             self._admit_late(player)
@@ -95,8 +101,7 @@ class Lobby:
         while waiting and len(waiting) >= (size := people_needed(self._state)):
             self._form(waiting[:size])
             del waiting[:size]
-        no_one_else_can_come = len(self._state.players) >= self._plan.seats
-        if no_one_else_can_come and len(waiting) == len(self._state.unseated):
+        if not self._state.expects_more and len(waiting) == len(self._state.unseated):
             self._seat_all(waiting)
 
     def _seat_all(self, players: list[Player]) -> None:
@@ -124,12 +129,12 @@ class Lobby:
         return [ordered[index] for index in stream(self._plan, "seating", place).permutation(len(ordered))]
 
     def _admit_late(self, player: Player) -> None:
-        if self._plan.latecomers and people_needed(self._state) == 1:
-            self._form([player])
-            return
-        seat = self._free_seat() if self._plan.latecomers and not self._plan.against_computers else None
-        if seat is None:
+        if not takes_latecomers(self._state):
             self._journal.finish(player, "late")
+            return
+        seat = None if self._plan.against_computers else self._free_seat()
+        if seat is None:
+            self._form([player])
             return
         self._journal.record("seated", player=player.number, cohort=seat[0], member=seat[1])
         self._journal.tell(player)

@@ -41,6 +41,8 @@ class Engine:
         self.journal.present.add(number)
         if number not in self.state.players:
             self.journal.record("joined", player=number, label=label, bot=bot)
+            if self.state.closed:
+                self.journal.finish(self.state.players[number], "after_close")
         self._lobby.admit(self.state.players[number])
         return self._output()
 
@@ -48,7 +50,7 @@ class Engine:
         """Someone has found every seat taken."""
         self.journal.now = now
         known = self.state.turned_away
-        if label not in known and len(known) < MOST_TURNED_AWAY:
+        if not self.state.closed and label not in known and len(known) < MOST_TURNED_AWAY:
             self.journal.record("turned_away", label=label)
         return self._output()
 
@@ -76,6 +78,9 @@ class Engine:
                 self._lobby.start()
             case {"type": "pause" | "resume" as wish}:
                 self._set_paused(wish == "pause")
+            case {"type": "close"}:
+                if not self.state.closed:
+                    self.journal.record("doors_closed")
             case {"type": "end"}:
                 self._end()
             case {"type": "remove", "player": number} if _is_index(number) and number in self.state.players:
@@ -196,7 +201,7 @@ class Engine:
             return
         self.journal.record("ended")
         self._set_paused(False)
-        self._lobby.close()
+        self._lobby.empty()
         for cohort in self.state.cohorts:
             self._rounds.advance(cohort)
             self._rounds.hurry(cohort)

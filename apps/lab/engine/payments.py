@@ -7,7 +7,9 @@ from apps.lab.config.plan import Plan
 from apps.lab.engine.state import Player, stream
 from apps.lab.protocol import Outcome
 
-WITHOUT_FEE = ("no_consent", "left_lobby")
+WITHOUT_FEE = ("no_consent", "left_lobby", "after_close")
+# Who loses a partner has done all that was asked. Who finds the study closed has nothing to submit.
+_FALLBACKS: dict[str, list[str]] = {"partner_left": ["completed", "other"], "after_close": []}
 
 
 def settle(plan: Plan, player: Player, outcome: Outcome) -> dict[str, Any]:
@@ -48,8 +50,7 @@ def shown(plan: Plan, amount: str) -> str:
 
 
 def completion_code(plan: Plan, outcome: Outcome) -> str | None:
-    # Who loses a partner has done all that was asked.
-    names = [outcome, "completed", "other"] if outcome == "partner_left" else [outcome, "other"]
+    names = [outcome, *_FALLBACKS.get(outcome, ["other"])]
     return next((plan.completion_codes[name] for name in names if name in plan.completion_codes), None)
 
 

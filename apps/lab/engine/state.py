@@ -189,6 +189,7 @@ class State:
     turned_away: list[str] = field(default_factory=list)  # the labels of those who found every seat taken
     unfinished: int = 0
     started: bool = False  # by the host
+    closed: bool = False  # to anyone new
     ending: bool = False
     paused_at: float | None = None
     stopped_for: float = 0
@@ -202,3 +203,8 @@ class State:
     @property
     def paused(self) -> bool:
         return self.paused_at is not None
+
+    @property
+    def expects_more(self) -> bool:
+        """Whether anyone new can still take a seat."""
+        return not self.closed and len(self.players) < self.plan.seats

@@ -15,7 +15,7 @@ from analysis.errors import InputError, listing, unknown
 from analysis.files import replacing
 from apps.lab.server import processes
 from apps.lab.server.folder import SECRETS_FILE, is_project
-from apps.lab.store import SQLITE_FILE, Store, connect, server_url
+from apps.lab.store import SQLITE_FILE, Store, Summary, connect, server_url
 from apps.lab.tables import TABLES, table_text
 
 DATABASE = "database"  # in place of a table's name
@@ -51,7 +51,7 @@ def read_text_elsewhere(folder: Path, table: str, codes: Sequence[str]) -> str:
 
 
 class Exported(NamedTuple):
-    sessions: int
+    sessions: list[Summary]
     rows: int
     demos_left_out: int
 
@@ -71,9 +71,9 @@ def export(folder: Path, out: Path, table: str = "choices", sessions: Sequence[s
             raise InputError(
                 f"A bonus file of all sessions could pay twice. Give --session, from: {listing(codes)}."
             )
-        text = table_text(store, table, codes)
+        text, summaries = table_text(store, table, codes), [store.summary(code) for code in codes]
     write_csv(text, out, _precious(folder))
-    return Exported(len(codes), text.count("\r\n") - TABLES[table].has_heading, len(left_out & set(known)))
+    return Exported(summaries, text.count("\r\n") - TABLES[table].has_heading, len(left_out & set(known)))
 
 
 def write_csv(text: str, out: Path, inputs: Sequence[Path] = ()) -> None:

@@ -22,6 +22,7 @@ const STATES = {
   unmatched: "Not matched",
   left_lobby: "Left while waiting",
   late: "Came too late",
+  after_close: "Came after closing",
   no_consent: "Didn't consent",
   failed_quiz: "Failed the quiz",
 };
@@ -124,6 +125,7 @@ function advice(overview) {
   if (overview.paused) return "Paused. Nobody can choose, and the clocks stand still.";
   if (overview.ending) return "Each cohort will stop after its current round.";
   if (overview.stage === "lobby") {
+    if (overview.closed) return "Waiting for those who have joined and not yet begun.";
     if (overview.starts_itself) return "Cohorts start by themselves as they fill.";
     if (!overview.can_start) return "Show the projector page, and wait for people to join.";
     const reading = latest.players.filter(
@@ -154,20 +156,50 @@ const end = h("button.button.danger", {
     ),
 });
 
+const stopAdmitting = h(
+  "button.button",
+  {
+    hidden: true,
+    onclick: () =>
+      confirmThen(
+        "Stop admitting people?",
+        "Everyone who has joined plays on to the end. Anyone new is turned away, without a fee. This can't be undone.",
+        "Admit no one else",
+        { type: "close" },
+      ),
+  },
+  "Stop admitting",
+);
+
+function warnings({ overview, players: rows }) {
+  const unnamed = data.prolific ? rows.filter((row) => !row.label && row.outcome !== "after_close").length : 0;
+  return [
+    data.lacks_codes &&
+      "This session has no completion code, so the last page can't send anyone back to the study's site. " +
+        "Before you recruit, make a new session with completion_codes.",
+    unnamed > 0 &&
+      `${count(unnamed, "person", "people")} joined without a Prolific id, so Prolific can't pay their bonus.`,
+    overview.closed && overview.stage !== "finished" && "No one new is admitted.",
+  ].filter(Boolean);
+}
+
 function draw() {
   if (!latest) return;
   const { overview } = latest;
   updateControls(overview);
   showProgress(overview);
-  byId("address").parentElement.hidden = overview.stage === "finished";
+  byId("address").parentElement.hidden = overview.stage === "finished" || overview.closed;
+  stopAdmitting.hidden =
+    overview.closed || !(overview.starts_itself || (overview.paid && overview.stage !== "lobby"));
+  setText(byId("warnings"), warnings(latest).join(" "));
   end.hidden = overview.stage === "finished" || overview.ending;
-  setText(end, overview.stage === "lobby" ? "Close the session" : "End after this round");
+  setText(end, overview.stage === "lobby" ? "End the session now" : "End after this round");
   setText(byId("stage"), stageName(overview));
   setText(byId("advice"), advice(overview));
   const counts = {
     [`Joined, of ${count(overview.seats, "seat")}`]: overview.joined,
     "With the page open": overview.present,
-    "Waiting for a game": overview.waiting,
+    "Not yet in a game": overview.waiting,
     Finished: overview.finished,
     ...(overview.turned_away > 0 && { "Found no seat": overview.turned_away }),
   };
@@ -175,12 +207,16 @@ function draw() {
     byId("counts"),
     Object.entries(counts).map(([title, value]) => h("div.card", h("dt", title), h("dd", value))),
   );
-  drawCohorts(latest.cohorts);
+  drawCohorts([...latest.cohorts].sort((a, b) => isActive(b) - isActive(a)));
   drawPlayers(latest.players);
 }
 
 fillLinks(data);
-byId("controls").append(end);
+byId("controls").append(stopAdmitting, end);
 setText(byId("code"), data.session_code);
-setText(byId("address"), data.url);
+setText(byId("address"), data.url + (data.prolific ? "?PROLIFIC_PID={{%PROLIFIC_PID%}}" : ""));
+fill(
+  byId("settings"),
+  Object.entries(data.settings).map(([setting, value]) => h("div", h("dt", setting), h("dd", value))),
+);
 setInterval(() => latest?.overview.stage === "playing" && draw(), 1000);

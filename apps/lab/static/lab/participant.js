@@ -20,7 +20,7 @@ const PAGES = {
 const RETRY_MS = 1500;
 const DOUBLE_TAP_MS = 400;
 
-const { socket, title, player } = pageData();
+const { socket, title, player, next_game: nextGame } = pageData();
 const history = [];
 let brief = null;
 let page = null;
@@ -48,7 +48,7 @@ function draw(view) {
     page?.close?.();
     const screen = brief?.screen;
     const game = screen && gameFor(screen);
-    page = make({ screen, game, quiz: brief?.quiz ?? [], history, send }, view);
+    page = make({ screen, game, quiz: brief?.quiz ?? [], history, send, nextGame }, view);
     shown = { make, brief };
     dress(screen, game);
     fill(byId("main"), page.element);

@@ -14,6 +14,12 @@ function headline(overview) {
   return roundsInPlay(overview);
 }
 
+function invitation({ stage, joined, seats, can_join: canJoin }) {
+  if (joined >= seats) return `All ${seats} seats are taken at`;
+  if (!canJoin) return "Lost your page? Scan the code, or go to";
+  return stage === "lobby" ? "Scan the code with your phone, or go to" : "Just arrived? Scan the code, or go to";
+}
+
 function drawCrowd(people) {
   const crowd = byId("crowd");
   while (crowd.childElementCount > people) crowd.lastChild.remove();
@@ -25,12 +31,7 @@ const { update } = controls(data, (overview) => {
   document.body.dataset.stage = overview.stage;
   setText(byId("figure"), figure);
   setText(byId("caption"), caption);
-  const isFull = overview.joined >= overview.seats;
-  const invitation =
-    overview.stage === "lobby"
-      ? "Scan the code with your phone, or go to"
-      : "Just arrived? Scan the code, or go to";
-  setText(byId("invitation"), isFull ? `All ${overview.seats} seats are taken at` : invitation);
+  setText(byId("invitation"), invitation(overview));
   byId("debrief")?.toggleAttribute("hidden", overview.stage !== "finished");
   drawCrowd(overview.stage === "lobby" ? Math.min(overview.present, MOST_DOTS) : 0);
   showProgress(overview);

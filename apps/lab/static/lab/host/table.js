@@ -25,9 +25,12 @@ export function liveTable(section, key, columns, rowClass = () => "") {
       ({ optional, text }) => Boolean(optional) && items.every((item) => !text(item)),
     );
     heads.forEach((head, index) => head.toggleAttribute("hidden", unused[index]));
+    let above = null;
     for (const item of items) {
       if (!rows.has(item[key])) addRow(item);
       const row = rows.get(item[key]);
+      if (row.previousSibling !== above) body.insertBefore(row, above ? above.nextSibling : body.firstChild);
+      above = row;
       if (row.className !== rowClass(item)) row.className = rowClass(item);
       columns.forEach(({ text, shown }, index) => {
         const cell = row.cells[index];

@@ -15,13 +15,14 @@ const ENDINGS = {
   removed: ["You have left the game", "The host took you out of this session."],
   unmatched: [
     "Thank you for waiting",
-    "We couldn't find a group for you this time, so there is no game to play.",
+    "There is no game for you this time: we couldn't find a group, or the session has ended.",
   ],
   left_lobby: [
     "You have left the study",
     "Your page was closed when the wait ran out, so you weren't matched.",
   ],
-  late: ["The game has already started", "Sorry, there is no free seat. Thank you for coming."],
+  late: ["The game has already started", "Sorry, it is too late to join. Thank you for coming."],
+  after_close: ["This session is closed", "It admits no one new, so there is no game and no payment."],
   no_consent: ["You are not taking part", "You didn't agree to take part. Thank you for your time."],
   failed_quiz: [
     "You can't take part this time",
@@ -64,7 +65,7 @@ function completion({ completion_code: code, completion_url: url }) {
   );
 }
 
-export function finalPage({ screen, game, history }, view) {
+export function finalPage({ screen, game, history, nextGame }, view) {
   const { outcome, payment, hindsight, continues } = view.ending;
   const [heading, message] = ENDINGS[outcome];
   const played = game && history.length > 0;
@@ -73,6 +74,7 @@ export function finalPage({ screen, game, history }, view) {
     : [];
   past?.update(history);
   announce(`${last?.show(history[history.length - 1]) ?? ""} ${message}`);
+  const pay = outcome !== "after_close" && payment;
   const score = played && view.points + screen.endowment;
   const element = h(
     "div.column",
@@ -81,14 +83,15 @@ export function finalPage({ screen, game, history }, view) {
       icon(outcome === "completed" ? "done" : "clock"),
       h("h1", heading),
       h("p", message),
-      payment ? h("p.grand", payment.total) : played && h("p.grand", points(score)),
+      pay ? h("p.grand", pay.total) : played && h("p.grand", points(score)),
     ),
     continues && h("form", { method: "post" }, h("button.button.primary", "Continue")),
     completion(view.ending),
     last?.element,
-    payment && earnings(payment),
+    pay && earnings(pay),
     played && hindsight?.rounds > 0 && hindsightCards(screen, history, hindsight),
     past?.element,
+    nextGame && !continues && h("a.button", { href: nextGame }, "Join the next game, once the host opens it"),
   );
   return { element };
 }
