@@ -1,9 +1,12 @@
 """Playfit beside two plain oTree apps: rock-paper-scissors, 500 players who think for 2 to 6 s, SQLite.
 
-    python benchmarks/server.py [--quick] [--only playfit|live|pages|rounds]
+    python benchmarks/server.py [--quick] [--players N] [--only playfit|live|pages|rounds]
 
 CPU time is the server's, during play. Latency runs from a pair's last choice to each result.
-The app with pages plays one whole round, since it can't keep up with these players.
+The app with pages plays one whole round, since it can't keep up with these players. It runs without
+oTree's timeout worker, which it doesn't need: that loads the page of anyone who is slow to leave a wait page
+while it holds SQLite's write lock, so the server waits for the lock and fails with "database is locked".
+A row is printed only if every player finished without an error.
 """
 
 import argparse
@@ -18,13 +21,14 @@ from contextlib import closing
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from apps.lab.server.rehearsal import Cast, Troupe
 from apps.lab.server.scratch import ScratchServer
 from benchmarks.plain_otree.clients import LivePlayer, PagePlayer
 
 ROUNDS = 5
-MOST_SECONDS = 60
+MOST_SECONDS = 300
 PLAIN = {
     "live": ("with_live_page", LivePlayer, ROUNDS, "SELECT count(*) FROM with_live_page_decision"),
     "pages": ("with_pages", PagePlayer, 1, "SELECT count(action) FROM with_pages_player"),
@@ -45,17 +49,16 @@ async def plain(name, count, think):
     app, kind, rounds, counting = PLAIN[name]
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(count))
     with PlainServer() as server:
+        if name == "pages":
+            for worker in psutil.Process(server.process.pid).children():
+                worker.kill()
         session, rng = server.create_session(app, count), np.random.default_rng(0)
         players = [kind(server.url, session.join_url, rng, think) for _ in range(count)]
         ready = asyncio.Barrier(count + 1)
         playing = [asyncio.create_task(player.play(rounds, ready)) for player in players]
         await ready.wait()
         cpu = server.cpu_seconds()
-        done, stuck = await asyncio.wait(playing, timeout=MOST_SECONDS)
-        if failed := len(stuck) + sum(task.exception() is not None for task in done):
-            print(f"{name}: {failed} players met a server error, or hadn't finished in {MOST_SECONDS} s.")
-        for task in stuck:
-            task.cancel()
+        await asyncio.wait_for(asyncio.gather(*playing), MOST_SECONDS)
         cpu, megabytes = server.cpu_seconds() - cpu, server.megabytes()
         with closing(sqlite3.connect(server.folder / "db.sqlite3")) as database:
             [(stored,)] = database.execute(counting)
@@ -63,7 +66,6 @@ async def plain(name, count, think):
         seen - max(player.sent_at[turn], players[index ^ 1].sent_at[turn])
         for index, player in enumerate(players)
         for turn, seen in player.result_at.items()
-        if turn in players[index ^ 1].sent_at
     ]
     return stored, cpu, 1000 * np.percentile(latencies, 95), megabytes
 
@@ -93,9 +95,10 @@ async def early_and_late(count, stretch):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true")
+    parser.add_argument("--players", type=int, default=500, help="an even number")
     parser.add_argument("--only", choices=["playfit", *PLAIN, "rounds"], action="append")
     options = parser.parse_args()
-    count, think = (20, (0.1, 0.3)) if options.quick else (500, (2, 6))
+    count, think = (20, (0.1, 0.3)) if options.quick else (options.players, (2, 6))
     parts, rates = options.only or ["playfit", *PLAIN, "rounds"], {}
     print(f"{count} players, thinking {think[0]} to {think[1]} s")
     print(f"{'':8}{'decisions':>10}{'CPU s':>8}{'a CPU s':>9}{'p95 ms':>9}{'MB':>6}")

@@ -60,7 +60,4 @@ class PagePlayer(PlainPlayer):
 
     async def load(self, method, *form):
         self.page = await asyncio.to_thread(method, self.page.url, *form)
-        if not self.page.ok:
-            # Under this load the stock server now and then fails a page, and a person would reload it.
-            self.page = await asyncio.to_thread(self.browser.get, self.page.url)
         self.page.raise_for_status()
