@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help="Choices tables.", show_default=False)]
-GameArgument = Annotated[str, typer.Argument(metavar="GAME", help="A built-in game's name, or a game file.")]
 GameOption = Annotated[
     str | None,
     typer.Option("--game", help="A built-in game or a game file. Playfit's own tables don't need it."),
@@ -18,6 +17,18 @@ OnlyGames = Annotated[
 Models = Annotated[
     list[str] | None,
     typer.Option("--model", help="NAME[:parameter=value,...], or a Python file with your own. Repeatable."),
+]
+Timeouts = Annotated[float, typer.Option(help="The chance of missing each round.")]
+Matching = Annotated[
+    str | None,
+    typer.Option(help="partners, strangers or perfect_strangers. By default the preset's, or partners."),
+]
+Feedback = Annotated[
+    str | None, typer.Option(help="own, actions or forgone. By default the preset's, or actions.")
+]
+CohortSize = Annotated[int | None, typer.Option(help="How many people can meet each other.")]
+Paper = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Also write the tables as LaTeX and CSV, with the methods.")
 ]
 Seed = Annotated[int, typer.Option("--seed", min=0, help="The same seed gives the same result.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON in place of tables.")]

@@ -1,10 +1,15 @@
-"""Printing results on standard output. Progress goes to standard error."""
+"""Printing results on standard output, and saving them for a paper. Progress goes to standard error."""
 
 from __future__ import annotations
 
+import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from analysis.data import Choices
+    from analysis.fitting.classic.lemons_results import LemonsAnalysis
+    from analysis.fitting.results import Fits
     from analysis.results import Result
 
 
@@ -32,3 +37,11 @@ def show(result: Result, as_json: bool) -> None:
         for note in section.notes:
             console.print(note, soft_wrap=not console.is_terminal)
         console.print()
+
+
+def save_paper(result: Fits | LemonsAnalysis, choices: Choices, folder: Path, seed: int = 0) -> None:
+    from analysis.reporting.estimates import estimates_report
+    from analysis.reporting.provenance import shell_line
+
+    estimates_report(result, choices, shell_line(["playfit", *sys.argv[1:]]), seed).save_paper(folder)
+    print(f"Wrote {folder}", file=sys.stderr)

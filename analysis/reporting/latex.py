@@ -7,6 +7,7 @@ import pandas as pd
 from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
 
 from analysis.reporting.parts import MATHS, Exhibit, Methods
+from analysis.reporting.wording import true_minus
 
 _OWN_RULES = {
     # Brackets and stars would be read as options of the line break before them.
@@ -24,11 +25,12 @@ def text(plain: str) -> str:
 
 def table(name: str, exhibit: Exhibit, cells: pd.DataFrame) -> str:
     header, *rows = (
-        " & ".join(text(str(cell)) for cell in row) + r" \\"
+        " & ".join(text(true_minus(str(cell))) for cell in row) + r" \\"
         for row in (cells.columns, *cells.itertuples(index=False))
     )
-    # Two columns are a term and its explanation. Any more are numbers.
-    columns = r"p{0.6\linewidth}" if len(cells.columns) == 2 else "r" * (len(cells.columns) - 1)
+    columns = "".join("l" if words else "r" for words in exhibit.worded[1:])
+    # A term's explanation may be long.
+    columns = r"p{0.6\linewidth}" if columns == "l" else columns
     return _lines(
         r"\begin{table}[htbp]",
         r"\centering\small",

@@ -1,10 +1,13 @@
 """The methods paragraph: the sample, the assumptions, the equations and the citations."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from analysis.data import SOURCES
 from analysis.errors import counted
 from analysis.fitting import held_out
+from analysis.fitting.results import Fit
 from analysis.games import FEEDBACKS, Auction, Lemons
 from analysis.reporting.parts import Methods
 from analysis.reporting.record import Record
@@ -24,20 +27,58 @@ _NOTATION = (
     "Of K actions, a player chooses j with probability p_j, and c is the one chosen. Action j would have "
     "paid π_j. The role's lowest payoff is π_min, and its mean absolute payoff is X."
 )
+_PREDICTING = (
+    "The models below predict each choice from the earlier rounds of its block, using only the payoffs that "
+    "the player could work out. Actions start equally attractive unless a model estimates their attractions, "
+    "and the first round is scored."
+)
+_LEVELS = {
+    "population": "Each player has their own parameters, which are independent and normal over players on "
+    "the scale of their logarithm or log-odds. The medians and spreads maximise the marginal likelihood, "
+    "with a weak penalty on each spread.",
+    "pooled": "All players share one set of parameters, which maximises the likelihood.",
+    "subject": "Each player's parameters maximise the likelihood of their own choices.",
+    "mixture": "Each player is of one type. The types' shares and parameters maximise the likelihood.",
+}
+_INTERVALS = {
+    "profile": "Intervals come from the profile likelihood, adjusted for clustering.",
+    "wald": "Intervals are Wald intervals, with cluster-robust errors.",
+    "bootstrap": "Intervals come from a bootstrap of whole clusters.",
+}
+_TESTING = (
+    "A difference between groups is tested by the likelihood ratio against one shared value, divided by its "
+    "design effect under clustering and read as F. The other parameters stay free in each group."
+)
 
 
 def methods(record: Record, study: Study) -> Methods | None:
     if not record.players:
         return None
     sentences = [*_sample(record), *_measures(record)]
-    models = {fit.model: fit.spec.model for one in study.contests for fit in one.comparison.fits if fit.spec}
+    if study.contests:
+        sentences += [
+            _PREDICTING,
+            _LEVELS["population"],
+            "Models marked as pooled have one set of parameters for all.",
+        ]
+        sentences += [text for contest in study.contests for text in _contest(contest)]
+    return _with_equations(sentences, [fit for one in study.contests for fit in one.comparison.fits])
+
+
+def estimation(fits: Sequence[Fit], tested: bool) -> Methods:
+    """How these fits, which share a level, were made, and their groups tested."""
+    kinds = [fit.intervals for fit in fits if fit.intervals != "none" and fit.level != "subject"]
+    sentences = [_PREDICTING, _LEVELS[fits[0].level], *(_INTERVALS[kind] for kind in dict.fromkeys(kinds))]
+    return _with_equations(sentences + [_TESTING] * tested, fits)
+
+
+def _with_equations(sentences: Sequence[str], fits: Sequence[Fit]) -> Methods:
+    models = {fit.model: fit.spec.model for fit in fits if fit.spec}
     equations = [
         (capital(model_title(name)) + f", after {model.citation}" * bool(model.citation), model.equation)
         for name, model in sorted(models.items())
         if model.equation
     ]
-    if study.contests:
-        sentences += [*_fitting(), *(text for contest in study.contests for text in _contest(contest))]
     paragraph = " ".join(sentences)
     cited = cited_in(" ".join([paragraph, *(name for name, _ in equations)]))
     return Methods(paragraph, [("Notation", _NOTATION), *equations] if equations else [], cited)
@@ -88,17 +129,6 @@ def _measures(record: Record) -> list[str]:
             "which their bids have the least regret."
         )
     return sentences
-
-
-def _fitting() -> list[str]:
-    return [
-        "The models below predict each choice from the earlier rounds of its block, using only the "
-        "payoffs that the player could work out. Actions start equally attractive, and the first round "
-        "is scored.",
-        "Each player has their own parameters, which are independent and normal over players on the scale of "
-        "their logarithm or log-odds. The medians and spreads maximise the marginal likelihood, with a weak "
-        "penalty on each spread. Models marked as pooled have one set of parameters for all.",
-    ]
 
 
 def _contest(contest: Contest) -> list[str]:

@@ -1,14 +1,20 @@
 """The report as one HTML page that needs nothing else."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Mapping, Sequence
 from html import escape
 from os import PathLike
 from pathlib import Path
 from string import Template
+from typing import TYPE_CHECKING
 
 from analysis.errors import InputError
 from analysis.reporting.parts import MATHS, Chapter, Exhibit, Methods, Topic
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _ASSETS = Path(__file__).parent / "assets"
 
@@ -70,12 +76,28 @@ def _card(exhibit: Exhibit) -> str:
     if exhibit.figure is not None:
         shown = to_svg(exhibit.figure, f"{exhibit.title}. {exhibit.text}")
     if exhibit.table is not None:
-        shown = exhibit.table.to_html(index=False, border=0, escape=True, justify="unset")
+        shown = _table(exhibit, exhibit.table)
         kind = " wide" if len(exhibit.table.columns) > 3 else " words" * (len(exhibit.table.columns) == 2)
     note = f'<p class="note">{escape(exhibit.note)}</p>' if exhibit.note else ""
     return (
         f'<figure class="slide{kind}" data-name="{exhibit.name}"><figcaption><h3>{escape(exhibit.title)}</h3>'
         f'<p>{escape(exhibit.text)}</p></figcaption><div class="shown">{shown}</div>{note}</figure>'
+    )
+
+
+def _table(exhibit: Exhibit, table: pd.DataFrame) -> str:
+    """It states its size, so that a slide can set it as large as fits."""
+    rows = [[str(cell) for cell in row] for row in (table.columns, *table.itertuples(index=False))]
+    letters = sum(max(map(len, column)) + 2 for column in zip(*rows, strict=True))
+    kinds = [' class="worded"' * words for words in exhibit.worded]
+
+    def line(tag: str, row: list[str]) -> str:
+        cells = (f"<{tag}{kind}>{escape(cell)}</{tag}>" for kind, cell in zip(kinds, row, strict=True))
+        return f"<tr>{''.join(cells)}</tr>"
+
+    return (
+        f'<table style="--rows: {len(rows)}; --letters: {letters}"><thead>{line("th", rows[0])}</thead>'
+        f"<tbody>{''.join(line('td', row) for row in rows[1:])}</tbody></table>"
     )
 
 

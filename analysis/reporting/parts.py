@@ -45,6 +45,12 @@ class Exhibit:
     facts: Mapping[str, Any] = field(default_factory=dict)
 
     @property
+    def worded(self) -> list[bool]:
+        """For each column of the table, whether it holds words and no numbers, and so aligns to the left."""
+        columns = [] if self.table is None else self.table.items()
+        return [not any(re.search(r"\d", str(cell)) for cell in cells) for _, cells in columns]
+
+    @property
     def numbers(self) -> pd.DataFrame | None:
         return self.table if self.data is None else self.data
 

@@ -17,20 +17,25 @@ _PACKAGES = ("playfit", "numpy", "scipy", "pandas", "numba", "matplotlib")
 def provenance(choices: Choices, seed: int, command: str) -> dict[str, str]:
     versions = [f"{name} {version(name)}" for name in _PACKAGES]
     return {
-        "Command": command,
+        **({"Command": command} if command else {}),
         "Seed": str(seed),
         "Data (SHA-256 of the checked table)": choices.digest,
         "Versions": ", ".join([*versions, f"Python {platform.python_version()}"]),
     }
 
 
+def shell_line(words: Sequence[str]) -> str:
+    """As this system's shell wants them."""
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
 def command_line(tables: Sequence[object], options: Mapping[str, Any]) -> str:
-    """`playfit report` as this system's shell wants it. An option is repeated for each of its values."""
+    """`playfit report`, with an option repeated for each of its values."""
     words = ["playfit", "report", *map(str, tables or ["choices.csv"])]
     for option, given in options.items():
         if isinstance(given, bool):
             words += [option] * given
         else:
             words += [word for value in listed(given) for word in (option, str(value))]
-    line = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    line = shell_line(words)
     return line if tables else f"{line}  # after saving the table as choices.csv"

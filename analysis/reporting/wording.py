@@ -20,6 +20,11 @@ def number(value: float, decimals: int | None = None, signed: bool = False) -> s
     return f"{rounded:{'+' if signed and rounded else ''},.{decimals}f}".replace("-", "−")
 
 
+def true_minus(text: str) -> str:
+    """The text with a minus sign for each hyphen that starts a number."""
+    return re.sub(r"(?<![^\s(])-(?=\d)", "−", text)
+
+
 def brief(value: float) -> str:
     """A benchmark, without trailing zeros."""
     text = number(value)

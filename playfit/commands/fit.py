@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 import analysis
-from playfit.options import AsJson, Files, GameOption, Models, OnlyGames, Seed, Sessions
-from playfit.output import show
+from playfit.options import AsJson, Files, GameOption, Models, OnlyGames, Paper, Seed, Sessions
+from playfit.output import save_paper, show
 
 
 def command(
@@ -21,24 +21,25 @@ def command(
     draws: Annotated[int, typer.Option(help="How many bootstrap samples.")] = 499,
     workers: Annotated[int | None, typer.Option(help="Processes for the bootstrap. By default, all.")] = None,
     ray_address: Annotated[str | None, typer.Option(help="Run the bootstrap on this Ray cluster.")] = None,
+    paper: Paper = None,
     seed: Seed = 0,
     session: Sessions = None,
     only_game: OnlyGames = None,
     as_json: AsJson = False,
 ) -> None:
     """Estimate learning models from choices."""
+    choices = analysis.load(files, game, session, only_game)
     fits = analysis.fit(
-        files,
-        game,
-        model,
-        level,
+        choices,
+        models=model,
+        level=level,
         by=by,
         intervals=intervals,
         draws=draws,
         seed=seed,
-        sessions=session,
-        games=only_game,
         workers=workers,
         ray_address=ray_address,
     )
     show(fits, as_json)
+    if paper:
+        save_paper(fits, choices, paper, seed)

@@ -6,10 +6,11 @@ import typer
 
 import analysis
 from playfit import options, planning
+from playfit.presets import GameOrPreset, game_or_preset
 
 
 def command(
-    game: planning.GameOrPreset,
+    game: GameOrPreset,
     models: planning.People = None,
     effect: Annotated[
         str,
@@ -39,10 +40,10 @@ def command(
     spread: planning.Spread = 0.5,
     fix: planning.Fix = None,
     pilot: planning.Pilot = None,
-    timeouts: planning.Timeouts = 0.0,
-    matching: planning.Matching = None,
-    feedback: planning.Feedback = None,
-    cohort_size: planning.CohortSize = None,
+    timeouts: options.Timeouts = 0.0,
+    matching: options.Matching = None,
+    feedback: options.Feedback = None,
+    cohort_size: options.CohortSize = None,
     blocks: int | None = None,
     seed: options.Seed = 0,
     workers: planning.Workers = None,
@@ -54,7 +55,7 @@ def command(
     """Find the cheapest design that detects an effect, or picks the right model."""
     planning.check_page(out)
     result = analysis.power(
-        planning.game_or_preset(game),
+        game_or_preset(game),
         models,
         effect,
         cohorts=cohorts,

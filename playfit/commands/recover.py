@@ -6,10 +6,11 @@ import typer
 
 import analysis
 from playfit import options, planning
+from playfit.presets import GameOrPreset, game_or_preset
 
 
 def command(
-    game: planning.GameOrPreset,
+    game: GameOrPreset,
     models: planning.People = None,
     players: int = 40,
     rounds: Annotated[int | None, typer.Option(help="In each block. By default the preset's, or 30.")] = None,
@@ -19,10 +20,10 @@ def command(
     spread: planning.Spread = 0.5,
     fix: planning.Fix = None,
     pilot: planning.Pilot = None,
-    timeouts: planning.Timeouts = 0.0,
-    matching: planning.Matching = None,
-    feedback: planning.Feedback = None,
-    cohort_size: planning.CohortSize = None,
+    timeouts: options.Timeouts = 0.0,
+    matching: options.Matching = None,
+    feedback: options.Feedback = None,
+    cohort_size: options.CohortSize = None,
     blocks: int | None = None,
     seed: options.Seed = 0,
     workers: planning.Workers = None,
@@ -34,7 +35,7 @@ def command(
     """Simulate a design, and see whether the parameters and the model come back."""
     planning.check_page(out)
     result = analysis.recover(
-        planning.game_or_preset(game),
+        game_or_preset(game),
         models,
         players,
         rounds,

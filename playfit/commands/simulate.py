@@ -7,27 +7,28 @@ from typing import Annotated
 import typer
 
 import analysis
-from playfit.options import GameArgument, Seed
+from playfit.options import CohortSize, Feedback, Matching, Seed, Timeouts
+from playfit.presets import GameOrPreset, game_or_preset
 
 
 def command(
-    game: GameArgument,
+    game: GameOrPreset,
     model: Annotated[
         list[str], typer.Option(help="NAME[:parameter=value[~spread],...]. Give one, or one for each role.")
     ],
     out: Annotated[Path, typer.Option(help="The choices table to write.")],
     players: int = 24,
-    rounds: Annotated[int, typer.Option(help="In each block.")] = 30,
+    rounds: Annotated[int | None, typer.Option(help="In each block. By default the preset's, or 30.")] = None,
     seed: Seed = 0,
-    matching: Annotated[str, typer.Option(help="partners, strangers or perfect_strangers.")] = "partners",
-    cohort_size: Annotated[int | None, typer.Option(help="How many people can meet each other.")] = None,
-    blocks: int = 1,
-    feedback: Annotated[str, typer.Option(help="own, actions or forgone.")] = "actions",
-    timeouts: Annotated[float, typer.Option(help="The chance of missing each round.")] = 0.0,
+    matching: Matching = None,
+    cohort_size: CohortSize = None,
+    blocks: int | None = None,
+    feedback: Feedback = None,
+    timeouts: Timeouts = 0.0,
 ) -> None:
     """Let learning models play, with no server, and write their choices."""
     choices = analysis.simulate(
-        game,
+        game_or_preset(game),
         model,
         players,
         rounds,
@@ -39,4 +40,4 @@ def command(
         timeouts=timeouts,
     )
     choices.save(out)
-    print(f"Wrote {len(choices.table):,} rows to {out}.", file=sys.stderr)
+    print(f"Wrote {len(choices):,} rows to {out}.", file=sys.stderr)

@@ -79,7 +79,7 @@ def test_the_chance_of_picking_the_true_model():
     [
         (
             0.5,
-            "is 10 cohorts a treatment × 40 rounds (40 subjects in all, cost 360, power 82.0% ± 3.9).",
+            "is 10 cohorts a treatment × 40 rounds (40 subjects in all, cost 360, power 82% ± 4).",
         ),
         (0.8, "within Monte Carlo error of the target: simulate more studies, or take 30 cohorts"),
         (0.99, "No design here reaches 99%. The nearest is 30 cohorts"),

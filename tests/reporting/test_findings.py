@@ -1,5 +1,7 @@
 """The numbers in a report, against cases worked by hand and figures computed elsewhere."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,6 +11,7 @@ from analysis.data import Choices
 from analysis.reporting.record import Record
 from analysis.reporting.replay import designs_of
 from analysis.reporting.topics.cycles import turns
+from analysis.reporting.topics.parameters import spread
 
 R, P, S = "rock", "paper", "scissors"
 
@@ -157,3 +160,27 @@ def test_the_matching_is_read_off_the_table(matching, size):
         "own",
     )
     assert cohorts * size == 24
+
+
+def test_the_outline_counts_the_sessions_that_are_pooled(describe, pairs):
+    match = (["stag", "hare"], ["stag", "stag"])
+    both = [pairs(match, session=name) for name in ("trial", "class")]
+    assert describe(both, "stag_hunt").chapters[0].subtitle.endswith("2 cohorts · 2 sessions")
+
+
+def test_roles_keep_their_own_bounds_and_payoffs(describe):
+    """Over 16 rounds the bound is 2·√(ln 2 / 16) = 0.416 of the ranges, which are 10 and 1."""
+    cells = [[[10, 0], [0, 1]], [[0, 1], [10, 0]]]
+    game = {"roles": ["hider", "seeker"], "actions": [["a", "b"]] * 2, "payoffs": cells}
+    exhibits = describe(analysis.simulate(game, "uniform", 4, 16)).exhibits
+    assert "their own no-regret bound of 0.42 to 4.16." in exhibits["regret"].text
+    assert "Equilibrium pays 5 to hider and 0.5 to seeker." in exhibits["earnings-by-round"].text
+
+
+def test_players_who_are_all_alike_get_no_figure_of_their_differences(class_of):
+    choices = class_of("rock_paper_scissors", 20, 40, "multiplicative_weights:sensitivity=0.5~1")
+    fit = analysis.fit(choices, models="multiplicative_weights", intervals="none")[0]
+    assert spread(fit)[0].figure is not None
+    alike = {name: replace(one, spread=0.0) for name, one in fit.parameters.items()}
+    (exhibit,) = spread(replace(fit, parameters=alike))
+    assert exhibit.figure is None and "no sign" in exhibit.text

@@ -45,3 +45,30 @@ def test_the_document_compiles(paper):
     command = ["pdflatex", "-draftmode", "-halt-on-error", "-interaction=nonstopmode", "playfit-report.tex"]
     done = subprocess.run(command, cwd=paper[1], capture_output=True, encoding="latin-1", timeout=300)
     assert done.returncode == 0, done.stdout[-2000:]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--by", "treatment"],
+        ["--level", "subject"],
+        ["--level", "mixture", "--intervals", "none"],
+    ],
+)
+def test_a_fit_becomes_one_table_a_model(playfit, awkward, tmp_path, options):
+    awkward.save(tmp_path / "choices.csv")
+    words = ["fit", "choices.csv", "--model", "recency", "--model", "uniform", *options, "--json"]
+    found = json.loads(playfit(*words, "--paper", "out", cwd=tmp_path).stdout)
+    first, folder = found["fits"][0], tmp_path / "out"
+    table, *_ = sorted((folder / "tables").glob("estimates-recency*.tex"))
+    assert f"Choices & {first['choices']}" in table.read_text("utf-8")
+    numbers = pd.read_csv(table.with_suffix(".csv"))
+    assert numbers["estimate"][0] == pytest.approx(next(iter(first["parameters"].values()))["estimate"])
+    for test in found["differences"]:
+        row = next(
+            line for line in table.read_text("utf-8").splitlines() if line.startswith(test["parameter"])
+        )
+        assert row.endswith(rf"& {test['p_value']:.3f} \\")
+    assert len(found["differences"]) == 2 * ("--by" in options)
+    command = json.loads((folder / "provenance.json").read_text("utf-8"))["Command"]
+    assert command == " ".join(["playfit", *words, "--paper", "out"])

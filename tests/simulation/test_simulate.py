@@ -135,3 +135,9 @@ def test_the_table_never_replaces_the_game_file(tmp_path):
     with pytest.raises(analysis.InputError, match="also an input"):
         analysis.simulate(path, "uniform").save(path)
     assert path.read_text() == text
+
+
+def test_the_command_takes_a_preset(playfit, tmp_path):
+    playfit("simulate", "buyer_seller_baseline", "--model", "recency", "--out", tmp_path / "out.csv")
+    table = analysis.load(tmp_path / "out.csv").table
+    assert set(table["role"]) == {"buyer"} and set(table["feedback"]) == {"own"}

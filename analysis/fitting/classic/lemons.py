@@ -63,9 +63,7 @@ def analyse_lemons(
     ]
     notes += [note for play in plays for note in people_in(play).notes if not recency]
     differences = [(play.game.title, one) for play in comparable for one in _differences(play, last_rounds)]
-    return LemonsAnalysis(
-        tuple(treatments), tuple(differences), tuple(recency), last_rounds, tuple(notes), choices.digest
-    )
+    return LemonsAnalysis(tuple(treatments), tuple(differences), tuple(recency), last_rounds, tuple(notes))
 
 
 def _named(play: Play, game: Lemons) -> Play:

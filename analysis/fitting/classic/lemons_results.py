@@ -46,7 +46,6 @@ class LemonsAnalysis(Result):
     recency: tuple[Fits, ...]  # for each set of rules, by treatment
     last_rounds: int
     notes: tuple[str, ...]
-    digest: str  # of the data
 
     @property
     def table(self) -> pd.DataFrame:
@@ -68,14 +67,21 @@ class LemonsAnalysis(Result):
         }
 
     def sections(self) -> list[Section]:
-        sections = [self._bids(), *([self._differences()] if self.differences else []), self._regressions()]
+        return [*self.descriptions().values(), *(part for fits in self.recency for part in fits.sections())]
+
+    def descriptions(self) -> dict[str, Section]:
+        """All but the fits, under fixed names."""
+        sections = {"bids": self._bids()}
+        if self.differences:
+            sections["bid-differences"] = self._differences()
+        sections["lagged-values"] = self._regressions()
         if sellers := [self._label(one) | row for one in self.treatments for row in _sellers(one.markups)]:
             reading = (
                 "The mark-up is ask − value. Asks are whole numbers, and the excess is the part that this "
                 "doesn't explain."
             )
-            sections.append(section("Sellers' mark-ups", sellers, reading))
-        return sections + [part for fits in self.recency for part in fits.sections()]
+            sections["markups"] = section("Sellers' mark-ups", sellers, reading)
+        return sections
 
     def _label(self, one: Treatment) -> dict[str, Any]:
         ambiguous = len({other.treatment for other in self.treatments}) < len(self.treatments)
@@ -89,8 +95,8 @@ class LemonsAnalysis(Result):
                 "mean bid": _with_error(*one.mean_bid),
                 f"last {self.last_rounds}": _with_error(*one.late_bid),
                 **{name.replace("nash", "Nash"): round(bid, 2) for name, bid in one.benchmarks.items()},
-                "trade": round(one.trade_rate, 2),
-                "profit": round(one.mean_profit, 2),
+                "trade": _with_error(one.trade_rate),
+                "profit": _with_error(one.mean_profit),
             }
             for one in self.treatments
         ]
@@ -149,7 +155,7 @@ def _sellers(markups: pd.DataFrame) -> list[dict[str, Any]]:
     if markups.empty:
         return []
     by_source = markups.groupby("source")
-    means = by_source[["markup", "excess", "honest", "sold"]].mean().round(2)
+    means = by_source[["markup", "excess", "honest", "sold"]].mean().map(_with_error)
     return list(
         pd.concat([by_source.size().rename("sellers"), means], axis=1).reset_index().to_dict("records")
     )
@@ -159,7 +165,7 @@ def _p_text(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
-def _with_error(value: float, error: float, digits: int = 2) -> str:
+def _with_error(value: float, error: float = np.nan, digits: int = 2) -> str:
     if np.isnan(value):
         return "–"
     return f"{value:.{digits}f}" + ("" if np.isnan(error) else f" ({error:.{digits}f})")

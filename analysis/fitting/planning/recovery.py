@@ -126,7 +126,10 @@ class Recovery(Result):
         if weak:
             return f"This design doesn't reliably tell the models apart: {'; '.join(weak)}."
         least = min(right.values())
-        return f"This design tells the models apart: the hardest is picked {least:.0%} of the time."
+        words = f"This design tells the models apart: the hardest is picked {least:.0%} of the time."
+        if least - 2 * share_error(TOLD_APART, self.datasets) < TOLD_APART:
+            words += f" With {self.datasets:,} data sets that could be luck: simulate more."
+        return words
 
     def parameters_verdict(self, model: str) -> str:
         if self.parameters.empty:

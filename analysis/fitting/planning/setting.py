@@ -174,4 +174,5 @@ def share_error(share: Any, runs: int) -> Any:
 
 
 def share_text(share: float, error: float) -> str:
-    return "–" if np.isnan(share) else f"{share:.1%} ± {100 * error:.1f}"
+    places = int(error < 0.01)
+    return "–" if np.isnan(share) else f"{share:.{places}%} ± {100 * error:.{places}f}"

@@ -35,7 +35,10 @@ def _by_round(record: Record, equilibria: list[Equilibrium]) -> Exhibit:
         for look, level in enumerate(own):
             style.level(ax, level, "", style.COLOURS[look] if (own == level).sum() == 1 else style.GREY)
         keys.append(style.Key("Nash equilibrium", style.GREY, "dashes"))
-        text += f" Equilibrium pays {series(map(brief, own))}."
+        pays = (
+            f"{brief(level)} to {game.roles[role]}" for role, level in zip(record.roles, own, strict=True)
+        )
+        text += f" Equilibrium pays {series(pays)}."
     elif equilibria:
         levels = sorted({round(min(nash_payoffs), 9), round(max(nash_payoffs), 9)})
         label = "Nash equilibrium" if len(levels) == 1 else "worst and best Nash equilibria"

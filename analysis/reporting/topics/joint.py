@@ -41,8 +41,14 @@ def joint_play(record: Record) -> list[Exhibit]:
     keys = [style.Key("above the product", "#6bacd1", "patch"), style.Key("below it", "#e58368", "patch")]
 
     row, column = np.unravel_index(excess.argmax(), excess.shape)
-    text = "Pairs of choices came up as often as if the two players had chosen independently."
-    if distance >= 0.005:
+    text = "Pairs of choices came up about as often as if the two players had chosen independently."
+    # A cell's standard error under independence. Each match has two rows.
+    noise = np.sqrt(
+        np.outer(*(own * (1 - own) for own in (joint.sum(axis=1), joint.sum(axis=0)))).clip(0)
+        * 2
+        / rows.sum()
+    )
+    if distance >= 0.005 and (np.abs(excess) > 2 * noise).any():
         text = (
             f"{share(distance)} of play would have to move to make the two choices independent. "
             f"Most in excess is {first[row]} against {second[column]}, "

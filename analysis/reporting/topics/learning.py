@@ -11,7 +11,7 @@ from analysis.reporting.parts import Exhibit, Topic
 from analysis.reporting.study import Contest, Study
 from analysis.reporting.topics.parameters import spread
 from analysis.reporting.topics.simulated import simulated
-from analysis.reporting.wording import capital, model_title, series
+from analysis.reporting.wording import capital, model_title, series, true_minus
 
 _TITLE = "Which learning rule?"
 _EXPLAINED = 6
@@ -130,7 +130,7 @@ def _scores(comparison: Comparison) -> Exhibit:
         text,
         table=table,
         data=comparison.ranking,
-        note=" ".join(notes),
+        note=true_minus(" ".join(notes)),
     )
 
 

@@ -28,11 +28,12 @@ _BAND = "#fbe3b5"
 _DRAWS = 40_000
 _MOST_DOTS = 400
 _MOST_ROWS = 5
+_LEAST_SPREAD = 0.01
 _GOLDEN = (5**0.5 - 1) / 2
 
 
 def spread(fit: Fit) -> list[Exhibit]:
-    """Shares of 1 go on one axis, and every other parameter on its own."""
+    """Shares of 1 go on one axis, and every other parameter on its own. One that doesn't vary is left out."""
     assert fit.spec is not None
     binding = Binding(fit.spec, fit.game)
     # Players' own estimates are shrunken, so their scatter alone would understate the spread.
@@ -44,6 +45,9 @@ def spread(fit: Fit) -> list[Exhibit]:
         for one in fit.parameters.values()
         if one.name in fit.subjects and one.status not in (FLAT, UNLIMITED)
     ]
+    if estimates and not (estimates := [one for one in estimates if (one.spread or 0) >= _LEAST_SPREAD]):
+        text = f"Under {model_title(fit.model)}, these choices show no sign that players' parameters differ."
+        return [Exhibit("parameters", "Do players differ?", text, data=fit.subjects)]
     shares = [one for one in estimates if bounds.get(one.name) == (0, 1)]
     groups = [shares[:_MOST_ROWS], *([one] for one in estimates if one not in shares)]
     return [_strips(fit, group, quartiles, group[0] in shares) for group in groups[:3] if group]

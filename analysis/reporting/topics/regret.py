@@ -10,7 +10,7 @@ from analysis.errors import InputError, counted
 from analysis.reporting import style
 from analysis.reporting.parts import Exhibit, Headline
 from analysis.reporting.record import Record
-from analysis.reporting.wording import number, share
+from analysis.reporting.wording import number, series, share
 
 _MOST_LINES = 300
 _MOST_DOTS = 60
@@ -42,11 +42,13 @@ def _regret(record: Record) -> Exhibit:
         ax.axhline(bound[0], color=style.GREY, linestyle=style.DASHES, linewidth=1.2)
     ax.axhline(0, color=style.GREY, linewidth=0.8)
     keys = [crowd, record.draw(ax, median, 0, "median")]
+    # Roles differ in their stakes, and players in their rounds.
+    bounds = dict.fromkeys(map(number, (final["bound"].min(), final["bound"].max())))
     low, high = min(np.nanmin(each), 0), max(np.nanmax(each), 0)
     # With few rounds the bound can be far above everyone, and showing it would flatten them.
     if bound[-1] < 1.3 * high or high == 0:
         high = max(high, 1.15 * bound[-1]) or 1
-        keys.append(style.Key("no-regret bound", style.GREY, "dashes"))
+        keys.append(style.Key("mean " * (len(bounds) > 1) + "no-regret bound", style.GREY, "dashes"))
     ax.set_ylim(low - 0.04 * (high - low), high + 0.04 * (high - low))
 
     typical, within = float(final["external"].median()), float((final["external"] <= final["bound"]).mean())
@@ -56,13 +58,14 @@ def _regret(record: Record) -> Exhibit:
     )
     if typical < 1e-9:
         text = f"{player} did at least as well as they would have by keeping to any one action."
+    whose = "their own" if len(bounds) > 1 else "the"
     ended = f"{share(within)} ended within"
     if len(final) == 1:
         ended = "That is within" if within else "That is above"
     return Exhibit(
         "regret",
         "Regret",
-        f"{text} {ended} the no-regret bound of {number(final['bound'].median())}.",
+        f"{text} {ended} {whose} no-regret bound of {series(bounds, 'to')}.",
         style.finish(ax, keys),
         data=final,
         note="Regret is what the best fixed action in hindsight would have added so far, had nothing else "

@@ -16,6 +16,8 @@ def outline(record: Record) -> str:
     blocks = len(record.block_starts)
     parts = [people(record), counted(record.rounds, "round") + f" in {blocks} blocks" * (blocks > 1)]
     parts += [counted(len(record.cohorts), record.unit)] * (record.unit != "player" and record.players > 0)
+    sessions = record.play.subjects["session"].nunique()
+    parts += [counted(sessions, "session")] * (sessions > 1 and record.unit != "session")
     parts += [counted(len(record.treatments), "treatment")] * (len(record.treatments) > 1)
     return " · ".join(parts)
 

@@ -75,8 +75,11 @@ def test_the_four_treatments_are_found_and_compared(playfit, tmp_path):
     (gap,) = (one for one in found["bid_differences"] if (one["first"], one["rounds"]) == ("recaps", "late"))
     assert gap["difference"] == pytest.approx(recaps.mean() - records.mean())
     assert gap["p_value"] == pytest.approx(stats.ttest_ind(recaps, records, equal_var=False).pvalue)
-    latex = (tmp_path / "tables" / "differences-in-bids.tex").read_text("utf-8")
-    assert f"records & last 10 & {gap['difference']:.2f} ({gap['error']:.2f})" in latex
+    latex = (tmp_path / "tables" / "bid-differences.tex").read_text("utf-8")
+    cell = f"{gap['difference']:.2f} ({gap['error']:.2f})".replace("-", r"\ensuremath{-}")
+    assert f"records & last 10 & {cell}" in latex
+    header = (tmp_path / "tables" / "estimates-recency.tex").read_text("utf-8").split("toprule\n")[1]
+    assert header.startswith(" & baseline & counterfactual & recaps & records & p1 & p2 ")
 
 
 def test_buyers_who_play_both_treatments_are_compared_with_themselves():
