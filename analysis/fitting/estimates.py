@@ -7,6 +7,7 @@ FIXED = "fixed"
 AT_LOWER, AT_UPPER = "at its lower bound", "at its upper bound"
 UNLIMITED = "grows without limit"
 FLAT = "not pinned down by these data"
+MOST_SPREAD = 4.0
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class Estimate:
     def spread_text(self) -> str:
         if self.spread is None:
             return ""
+        if self.spread_low == 0 and (self.spread_high or 0) >= MOST_SPREAD - 1e-9:
+            return "not pinned down"
         ends = interval(self.spread_low, self.spread_high)
         return rounded(self.spread, self.spread_low, self.spread_high) + (f" ({ends})" if ends else "")
 
@@ -54,6 +57,9 @@ def rounded(value: float, low: float | None = None, high: float | None = None) -
     if not 0 < width < 10 * max(abs(value), 0.1) or width < 1e-6:
         return f"{float(f'{value:.{2 if 0 < width < math.inf else 3}g}'):g}"
     places = 1 - math.floor(math.log10(width))
+    if value and round(value, places) in (0, 1):
+        # Only a bound itself should look like one.
+        places += 1
     return f"{round(value, places) + 0.0:.{max(places, 0)}f}"
 
 
