@@ -66,7 +66,9 @@ class Sample:
                 subjects, "subject", "The table names no cohorts, so errors are clustered by subject."
             )
         codes = play.cohort[panel.origin[panel.edges[:-1]]]
-        cohorts = Clusters(np.array(play.cohorts)[codes], play.cohort_basis)
+        labels = np.array(play.cohorts)[codes]
+        names = np.where(np.strings.startswith(labels, sessions + "/"), labels, sessions + "/" + labels)
+        cohorts = Clusters(names, play.cohort_basis)
         fewest = min(map(cohorts.count, self.groups.values()))
         if fewest >= FEWEST_CLUSTERS:
             return cohorts

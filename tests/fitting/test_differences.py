@@ -84,3 +84,19 @@ def test_treatments_with_games_of_their_own_are_compared_per_point():
     # A third of the sensitivity with three times the stakes is the same play, but not the same parameter.
     assert p_value(0.5) > 0.05
     assert p_value(0.5 / 3) < 0.001
+
+
+def test_cohorts_of_one_name_in_two_sessions_and_games_are_separate_clusters():
+    def treatment(name, scale, seed):
+        game = {"title": name, "actions": ["a", "b"], "payoffs": [[0, 3 * scale], [scale, 0]]}
+        return analysis.simulate(game, "recency", 20, 20, seed).table.assign(session=name, treatment=name)
+
+    def tested(table):
+        (found,) = analysis.fit(
+            table, None, "recency", "pooled", by="treatment", tests=["recency"]
+        ).differences
+        return found.p_value, *found.freedom
+
+    table = pd.concat([treatment("low", 1, 1), treatment("high", 2, 2)])
+    renamed = table.assign(cohort=table["session"] + table["cohort"].astype(str))
+    assert tested(table) == pytest.approx(tested(renamed))
