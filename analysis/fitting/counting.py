@@ -4,6 +4,7 @@ import numpy as np
 
 from analysis.arrays import Floats, Ints
 from analysis.fitting.likelihood import Likelihood
+from analysis.fitting.panel import last_learnt
 
 # For prediction, so that a move never seen in a case isn't taken to be impossible.
 IMAGINED_COUNT = 0.5
@@ -17,15 +18,14 @@ def tally(likelihood: Likelihood, units: Ints) -> Floats:
     """[units, F]: how often each unit made each move in each case."""
     table, panel, size = likelihood.binding.table, likelihood.panel, len(likelihood.free)
     assert table
-    rows, order = panel.rows, np.arange(len(panel.rows))
-    # The row last learnt from, if it is in the same block.
-    latest = np.roll(np.maximum.accumulate(np.where(rows["learnt"], order, -1)), 1)
-    began = np.maximum.accumulate(np.where(rows["fresh"], order, 0))
-    last = np.where((latest >= began) & ~rows["fresh"], rows["chosen"][latest], -1).astype(int)
+    rows = panel.rows
+    last, outcome, chosen = (
+        part.astype(int) for part in (rows["last"], rows["outcome"][last_learnt(rows)], rows["chosen"])
+    )
     cell = np.full(len(rows), -1)
     for role in likelihood.binding.game.learning_roles:
         own = rows["scored"] & (rows["role"] == role)
-        cell[own] = table.locate(role, last[own], rows["outcome"][latest[own]], rows["chosen"][own])
+        cell[own] = table.locate(role, last[own], outcome[own], chosen[own])
     unit = np.repeat(panel.units, np.diff(panel.edges))
     counts = np.bincount((unit * size + cell)[cell >= 0], minlength=len(panel.units) * size)
     return counts.reshape(-1, size)[units].astype(float)

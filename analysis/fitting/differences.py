@@ -15,8 +15,9 @@ from analysis.arrays import Floats, Ints
 from analysis.errors import InputError, unknown
 from analysis.fitting.covariance import LEAST_DESIGN_EFFECT, Covariance
 from analysis.fitting.intervals import PROFILE_TOLERANCE, held_at
-from analysis.fitting.likelihood import Likelihood, Slopes
+from analysis.fitting.likelihood import Likelihood
 from analysis.fitting.objective import Optimum
+from analysis.fitting.odds import Slopes
 from analysis.fitting.results import Difference, Fit
 from analysis.fitting.search import maximise
 from analysis.fitting.uncertainty import Uncertainty

@@ -6,7 +6,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from analysis.arrays import Floats, Ints
-from analysis.fitting.likelihood import Likelihood, Slopes
+from analysis.fitting.likelihood import Likelihood
+from analysis.fitting.odds import Slopes
 from analysis.fitting.search import MOST_STEPS, maximise
 from analysis.fitting.starts import TOLERANCE
 

@@ -14,10 +14,8 @@ from analysis.games import FEEDBACKS
 from analysis.models.binding import visible_payoffs
 from analysis.models.openings import widest
 
-ROW = np.dtype(
-    [("outcome", "i4"), ("chosen", "i2"), ("role", "i2"), ("fresh", "?"), ("scored", "?"), ("learnt", "?")],
-    align=True,
-)
+_CODES = {"outcome": "i4", "chosen": "u2", "last": "i2", "role": "u2"}
+ROW = np.dtype([*_CODES.items(), ("fresh", "?"), ("scored", "?"), ("learnt", "?")], align=True)
 _ROWS_AT_ONCE = 50_000
 
 
@@ -60,6 +58,8 @@ def make_panel(play: Play, used: Bools, group: Ints | None = None) -> Panel:
     rows["chosen"], rows["role"] = play.action[origin], play.role[origin]
     rows["fresh"] = first | _changes(play.block[origin]) | _changes(rows["role"])
     rows["scored"], rows["learnt"], rows["outcome"] = True, play.complete[origin], -1
+    previous = last_learnt(rows)
+    rows["last"] = np.where(previous >= 0, play.action[origin[previous]], -1)
 
     game, feedback = play.game, play.feedback[origin]
     payoffs = np.zeros((len(rows), widest(game)))
@@ -77,6 +77,13 @@ def make_panel(play: Play, used: Bools, group: Ints | None = None) -> Panel:
                 rows["outcome"][here] = seen.outcome
     edges = np.append(np.flatnonzero(first), len(rows))
     return Panel(edges, rows, payoffs, known, origin, play.subject[origin[first]], group[origin[first]])
+
+
+def last_learnt(rows: np.ndarray) -> Ints:
+    """The row that was learnt from last before each, or −1 if there is none since learning began."""
+    order = np.arange(len(rows))
+    latest = np.append(-1, np.maximum.accumulate(np.where(rows["learnt"], order, -1)))[:-1]
+    return np.where(latest >= np.maximum.accumulate(order * rows["fresh"]), latest, -1)
 
 
 def _changes(values: np.ndarray) -> Bools:

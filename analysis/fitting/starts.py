@@ -7,20 +7,26 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.arrays import Bools, Floats, Ints
-from analysis.fitting.likelihood import Likelihood, Slopes
+from analysis.fitting.likelihood import Likelihood
+from analysis.fitting.odds import Slopes
 from analysis.fitting.search import Found, maximise
-from analysis.fitting.threads import share
+from analysis.fitting.threads import joined, share
 from analysis.models.binding import Binding
+from analysis.models.parameter import SENSITIVITY
 from analysis.models.scales import Scales
 
 TOLERANCE = 1e-6
 # Starts whose log-likelihoods end this close have found the same peak.
 AGREEMENT = 0.02
-_MOST_CANDIDATES = 64
-# The kernel takes eight starts at the price of one. More are tried unless most reach the best peak.
+_MOST_CANDIDATES = 80
+# More starts are tried unless most reach the best peak.
 _FIRST_WAVE, _SECOND_WAVE, _WITNESSES = 8, 16, 0.59
-_STEPS_A_CHOICE = 100
-_UNITS_TOGETHER = 500
+# A peak that beats random play by less than this is mostly noise, which has other peaks.
+_FAINT = 2.0
+# For sharing units among threads: the evaluations that one takes, and a batch's seconds in Python.
+_USUAL_EVALUATIONS, _SEARCH_SETUP, _MOST_UNITS_TOGETHER = 90, 2e-3, 1000
+# On the search scale. Starts beyond this look for peaks at the extremes.
+_USUAL_RANGE = 11.5
 _CLOSE = 5e-3
 
 
@@ -43,31 +49,23 @@ def pooled_peak(likelihood: Likelihood, units: Ints, tolerance: float = TOLERANC
 
     candidates = _candidates(likelihood)
     heights = _heights(likelihood, units, candidates).sum(axis=0, keepdims=True)
-    return _climb(likelihood, evaluate, candidates, heights, tolerance)
+    return _climb(likelihood, evaluate, candidates, heights, likelihood.at_random[units].sum(), tolerance)
 
 
 def unit_peaks(likelihood: Likelihood, units: Ints) -> Peaks:
-    candidates, found = _candidates(likelihood), {}
+    candidates = _candidates(likelihood)
 
-    def work(part: slice) -> None:
+    def work(part: slice) -> Peaks:
         some = units[part]
-        heights = _heights(likelihood, some, candidates)
-        found[part.start] = _climb(
-            likelihood,
-            lambda which, at: likelihood.by_search(some[which], at),
-            candidates,
-            heights,
-            TOLERANCE,
-        )
+        heights, at_random = _heights(likelihood, some, candidates), likelihood.at_random[some]
 
-    share(
-        work,
-        len(units),
-        _STEPS_A_CHOICE * likelihood.panel.choices(units),
-        least=_UNITS_TOGETHER,
-        most=_UNITS_TOGETHER * 2,
-    )
-    return Peaks._make(map(np.concatenate, zip(*(found[begin] for begin in sorted(found)), strict=True)))
+        def evaluate(problems: Ints, points: Floats) -> Slopes:
+            return likelihood.by_search(some[problems], points)
+
+        return _climb(likelihood, evaluate, candidates, heights, at_random, TOLERANCE)
+
+    effort = _USUAL_EVALUATIONS * likelihood.effort(len(units))
+    return joined(share(work, len(units), effort, _SEARCH_SETUP, _MOST_UNITS_TOGETHER))
 
 
 def nested(likelihood: Likelihood) -> dict[str, Mapping[str, float]]:
@@ -101,7 +99,8 @@ def _candidates(likelihood: Likelihood) -> Floats:
 def ordinary(likelihood: Likelihood, point: Floats) -> Floats:
     """The point, brought back from the far end of any ridge to near the usual starts."""
     candidates = _candidates(likelihood)
-    return np.asarray(np.clip(point, candidates.min(axis=0) - 1, candidates.max(axis=0) + 1))
+    low = candidates.min(axis=0)
+    return np.asarray(np.clip(point, low - 1, np.minimum(candidates.max(axis=0), low + _USUAL_RANGE) + 1))
 
 
 def _rates(scales: Scales, moved: Floats) -> Floats:
@@ -137,18 +136,21 @@ def _climb(
     evaluate: Callable[[Ints, Floats], Slopes],
     candidates: Floats,
     heights: Floats,
+    at_random: Floats,
     tolerance: float,
 ) -> Peaks:
     """Search from the candidates, and inside each nested model, so as never to end below one."""
     scales, size, everyone = likelihood.scales, len(likelihood.free), np.arange(len(heights))
+    stiff = likelihood.names.index(SENSITIVITY.name) if SENSITIVITY.name in likelihood.names else -1
 
     def search(problems: Ints, points: Floats, lowest: Floats, highest: Floats) -> Found:
         each = points.shape[1]
         flat, low, high = (
             np.broadcast_to(part, points.shape).reshape(-1, size) for part in (points, lowest, highest)
         )
+        owner = problems.repeat(each)
         found = maximise(
-            lambda tasks, at: evaluate(problems[tasks // each], at), flat, low, high, tolerance, rivals=each
+            lambda tasks, at: evaluate(owner[tasks], at), flat, low, high, tolerance, rivals=each, stiff=stiff
         )
         return Found._make(part.reshape(len(problems), each, *part.shape[1:]) for part in found)
 
@@ -170,7 +172,8 @@ def _climb(
     ends = np.full((len(heights), count + _SECOND_WAVE), -np.inf)
     ends[:, :count], tried = first.values[:, :count], np.full(len(heights), count)
     lonely = (ends >= values[:, None] - AGREEMENT).sum(axis=1) < _WITNESSES * count
-    # The leader goes on, now free of any restriction, and with more starts if few reached it.
+    lonely |= (values < at_random + _FAINT) | bool(likelihood.binding.spec.extensions)
+    # The leader goes on, now free of any restriction, and with more starts if it may not be the highest.
     for some, extra in ((lonely, _SECOND_WAVE - 1), (~lonely & (~converged | (leader >= count)), 0)):
         if some.any():
             more = _spread_out(candidates, heights[some], count + extra)[:, count:]

@@ -12,11 +12,11 @@ from analysis.errors import counted
 from analysis.fitting import counting
 from analysis.fitting.covariance import cluster_sums, critical_value
 from analysis.fitting.estimates import FIXED, FLAT, Estimate
-from analysis.fitting.levels import Solution
 from analysis.fitting.likelihood import Likelihood
 from analysis.fitting.mixture import STARTS, Mixture, solve_mixture
 from analysis.fitting.results import Fit
 from analysis.fitting.sample import Sample
+from analysis.fitting.solution import Solution
 from analysis.fitting.uncertainty import Method, Uncertainty
 from analysis.models import Parameter
 

@@ -1,51 +1,59 @@
 """Sharing compiled work among threads. Tasks are independent, so results don't depend on the split."""
 
+import math
 import os
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from typing import Any, TypeVar
 
 import numba
+import numpy as np
 
-# Below this many steps, waking a thread costs more than it saves.
-_WORTH_SHARING = 25_000
-
-
+Part = TypeVar("Part")
+Arrays = TypeVar("Arrays", bound=Any)
+# What waking a thread costs, in seconds.
+_WAKING = 1e-4
 _inside = threading.local()
 
 
 def share(
-    work: Callable[[slice], None], tasks: int, steps: int, least: int = 1, most: int = sys.maxsize
-) -> None:
-    """Call `work` on slices that cover the tasks, of about `least` to `most` each where there is a choice.
+    work: Callable[[slice], Part], tasks: int, effort: float, setup: float, most: int = sys.maxsize
+) -> list[Part]:
+    """The results of `work` on slices that cover the tasks in order, with at most `most` in each.
 
+    `effort` guesses the seconds that all the tasks need, and `setup` those that each call adds.
     NUMBA_NUM_THREADS limits the threads. Work that is already shared isn't shared again.
     """
-    threads = min(numba.config.NUMBA_NUM_THREADS, 1 + steps // _WORTH_SHARING)  # type: ignore[attr-defined]
-    if getattr(_inside, "sharing", False):
-        threads = 1
-    # More slices than threads, since tasks differ in length.
-    turns = (
-        min(8, 1 + steps // (10 * _WORTH_SHARING), max(1, tasks // (threads * least))) if threads > 1 else 1
-    )
-    size = min(-(-tasks // (threads * turns)), most)
+    threads = min(numba.config.NUMBA_NUM_THREADS, int(effort / (2 * (setup + _WAKING))))  # type: ignore[attr-defined]
+    if threads < 2 or getattr(_inside, "sharing", False):
+        return [work(slice(begin, begin + most)) for begin in range(0, tasks, most)]
+    # More slices than threads, where their setup is slight, since tasks differ in length.
+    turns = max(min(8, 1 + int(effort / (50 * threads * setup))), math.ceil(tasks / (threads * most)))
+    size, done = math.ceil(tasks / (threads * turns)), {}
     begins = iter(range(0, tasks, size))
 
     def drain() -> None:
-        before, _inside.sharing = getattr(_inside, "sharing", False), True
+        _inside.sharing = True
         try:
             for begin in begins:
-                work(slice(begin, begin + size))
+                done[begin] = work(slice(begin, begin + size))
         finally:
-            _inside.sharing = before
+            _inside.sharing = False
 
     helpers = [_pool(os.getpid()).submit(drain) for _ in range(threads - 1)]
     drain()
     for helper in helpers:
         if not helper.cancel():
             helper.result()
+    return [done[begin] for begin in sorted(done)]
+
+
+def joined(parts: Sequence[Arrays]) -> Arrays:
+    """Named tuples of arrays, end to end."""
+    return parts[0] if len(parts) == 1 else type(parts[0])(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 @cache

@@ -54,8 +54,12 @@ class Binding:
         except InputError as error:
             raise Unsuitable(model.name, str(error).rstrip(".")) from error
         self.table = self._opening.table if self._opening else None
-        self._fields = (*model.parameters, STICKINESS)
-        self.parameters = (*self._fields, *(self._opening.parameters if self._opening else ()))
+        self.fields = model.fields
+        self.parameters = (
+            *model.parameters,
+            STICKINESS,
+            *(self._opening.parameters if self._opening else ()),
+        )
         self.names = [parameter.name for parameter in self.parameters]
         # These belong to the rule, but not to this model.
         self.hidden = {**model.held, **({} if "stickiness" in spec.extensions else {"stickiness": 0.0})}
@@ -71,19 +75,15 @@ class Binding:
         self.values = self._values()
 
     def pack(self, values: Floats) -> Packed:
-        """From [..., parameters, lanes]. Lanes go inside each field of a record, and last in openings."""
-        count, (*shape, _, lanes) = len(self._fields), values.shape
-        own = np.ascontiguousarray(values[..., :count, :]).reshape(*shape, count * lanes)
-        records = own.view(_record(tuple(self.names[:count]), lanes))[..., 0]
-        if not self._opening:
-            return Packed(records, np.empty((*shape, len(self.game.roles), 0, lanes)))
-        openings = self._opening.state(values[..., count:, :].swapaxes(-1, -2))
-        return Packed(records, np.ascontiguousarray(np.moveaxis(openings, -3, -1)))
+        """From [..., parameters]."""
+        own = np.ascontiguousarray(values[..., : len(self.fields)])
+        return Packed(own.view(_record(self.fields))[..., 0], self.openings(values))
 
-    def pack_singly(self, values: Floats) -> Packed:
-        """From [..., parameters], with no lanes."""
-        records, openings = self.pack(values[..., None])
-        return Packed(records, openings[..., 0])
+    def openings(self, values: Floats) -> Floats:
+        """[..., roles, width]: what the values, [..., parameters], add to the front of the starting state."""
+        if not self._opening:
+            return np.empty((*values.shape[:-1], len(self.game.roles), 0))
+        return np.ascontiguousarray(self._opening.state(values[..., len(self.fields) :]))
 
     def draw(self, rng: np.random.Generator, people: int) -> Floats:
         """[people, parameters]: each person's values."""
@@ -121,8 +121,8 @@ class Binding:
 
 
 @cache
-def _record(names: tuple[str, ...], lanes: int) -> np.dtype:
-    return np.dtype([(name, float, (lanes,) if lanes > 1 else ()) for name in names])
+def _record(names: tuple[str, ...]) -> np.dtype:
+    return np.dtype([(name, float) for name in names])
 
 
 def attributes(record: np.void) -> SimpleNamespace:

@@ -2,31 +2,37 @@
 
 A fit runs one subject's rounds at many parameter values. Compiled with this type in place of float, a rule
 runs at all of them in one pass, unchanged. It has arithmetic, `min`, `max`, `math.exp` and `math.frexp`. A
-comparison gives 1.0 or 0.0 in each lane, and can't be branched on.
+comparison gives 1.0 or 0.0 in each lane, and can't be branched on. `view` reads plain arrays as this type.
 """
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba.core import types
 from numba.core.typeconv import Conversion
-from numba.extending import lower_builtin, lower_cast, models, register_model, type_callable
+from numba.extending import intrinsic, lower_builtin, lower_cast, models, register_model, type_callable
+from numba.np import arrayobj
 
-LANES = 8
-_FLOATS, _INTEGERS = ir.VectorType(ir.DoubleType(), LANES), ir.VectorType(ir.IntType(64), LANES)
+# The floats in one register. Every width is a multiple of this.
+VECTOR = 4
+_FLOATS, _INTEGERS = ir.VectorType(ir.DoubleType(), VECTOR), ir.VectorType(ir.IntType(64), VECTOR)
 _SCALARS = (types.Float, types.Integer, types.Boolean)
 _FRACTION_BITS, _BIAS = 52, 1023
 # Adding this rounds a float to a whole number, which is left in its lowest bits.
 _ROUNDER = 1.5 * 2**_FRACTION_BITS
+# A polynomial for eʳ with |r| ≤ ½·ln 2, highest power first, fitted at Chebyshev's points and exact at 0.
+_POINTS = math.log(2) / 2 * np.cos(np.pi * (np.arange(10) + 0.5) / 10)
+_SERIES = [*np.polyfit(_POINTS, np.expm1(_POINTS) / _POINTS, 8), 1.0]
 
 
 class Lanes(types.Type):
-    def __init__(self) -> None:
-        super().__init__(f"float64x{LANES}")
+    def __init__(self, width: int) -> None:
+        self.vectors = width // VECTOR
+        super().__init__(f"float64x{width}")
 
     def can_convert_from(self, context: Any, other: types.Type) -> Conversion | None:
         return Conversion.safe if isinstance(other, _SCALARS) else None
@@ -35,40 +41,63 @@ class Lanes(types.Type):
         return self if isinstance(other, _SCALARS) else None
 
 
-lanes = Lanes()
-
-
-class _WideRecord(types.Record):
+class _Record(types.Record):
     @property
     def dtype(self) -> np.dtype:
-        return np.dtype([(name, float, (LANES,)) for name in self.fields])
+        return np.dtype(f"V{self.size}")
 
 
-register_model(_WideRecord)(models.RecordModel)
+register_model(_Record)(models.RecordModel)
 
 
-def widened(array: types.Array) -> types.Array:
-    """The type of an array whose floats, or whose records' fields, have each become a set of lanes."""
-    item: types.Type = lanes
-    if isinstance(array.dtype, types.Record):
-        names = list(array.dtype.fields)
-        fields: Any = [
-            (name, {"type": lanes, "offset": 8 * LANES * place}) for place, name in enumerate(names)
-        ]
-        item = _WideRecord(fields, 8 * LANES * len(names), aligned=False)
-    return types.Array(item, array.ndim, "C", aligned=False)
+def number(width: int) -> types.Type:
+    return Lanes(width) if width > 1 else types.float64
+
+
+def record(names: Sequence[str], width: int) -> types.Record:
+    size = 8 * width
+    fields: Any = [(name, {"type": number(width), "offset": size * at}) for at, name in enumerate(names)]
+    return _Record(fields, size * len(names), aligned=False)
+
+
+def _view(typing: Any, memory: types.Array, item: Any, shape: types.UniTuple) -> tuple[Any, Any]:
+    """The floats of a contiguous array as items of another type, in this shape. Nothing is checked."""
+    kind = types.Array(item.instance_type, len(shape), "C", aligned=False)
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        start = context.make_array(memory)(context, builder, values[0]).data
+        array, size = context.make_array(kind)(context, builder), arrayobj.get_itemsize(context, kind)
+        lengths = [builder.extract_value(values[2], axis) for axis in range(len(shape))]
+        strides = [context.get_constant(types.intp, size)]
+        for length in lengths[:0:-1]:
+            strides.insert(0, builder.mul(strides[0], length))
+        arrayobj.populate_array(array, builder.bitcast(start, array.data.type), lengths, strides, size, None)
+        return array._getvalue()
+
+    return kind(memory, item, types.UniTuple(types.intp, len(shape))), lower
+
+
+view: Any = intrinsic(_view)
 
 
 @register_model(Lanes)
 class _Model(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Lanes) -> None:
-        super().__init__(manager, kind, _FLOATS)
+        super().__init__(manager, kind, ir.ArrayType(_FLOATS, kind.vectors))
 
 
-def _broadcast(context: Any, builder: Any, source: types.Type, target: types.Type, value: Any) -> Any:
+def _joined(builder: Any, vectors: Sequence[Any]) -> Any:
+    joined = ir.Constant(ir.ArrayType(_FLOATS, len(vectors)), None)
+    for place, vector in enumerate(vectors):
+        joined = builder.insert_value(joined, vector, place)
+    return joined
+
+
+def _broadcast(context: Any, builder: Any, source: types.Type, target: Lanes, value: Any) -> Any:
     first = ir.Constant(ir.IntType(32), 0)
     vector = builder.insert_element(_floats(0), context.cast(builder, value, source, types.float64), first)
-    return builder.shuffle_vector(vector, vector, ir.Constant(ir.VectorType(ir.IntType(32), LANES), None))
+    vector = builder.shuffle_vector(vector, vector, ir.Constant(ir.VectorType(ir.IntType(32), VECTOR), None))
+    return _joined(builder, [vector] * target.vectors)
 
 
 for _scalar in _SCALARS:
@@ -76,25 +105,33 @@ for _scalar in _SCALARS:
 
 
 def _floats(value: float) -> ir.Constant:
-    return ir.Constant(_FLOATS, [float(value)] * LANES)
+    return ir.Constant(_FLOATS, [float(value)] * VECTOR)
 
 
 def _integers(value: int) -> ir.Constant:
-    return ir.Constant(_INTEGERS, [value] * LANES)
+    return ir.Constant(_INTEGERS, [value] * VECTOR)
 
 
 def _define(function: Callable[..., Any], arity: int, build: Callable[..., Any], results: int = 1) -> None:
     """Teach Numba `function` wherever an argument has lanes. `build` takes the builder and the vectors."""
-    result = lanes if results == 1 else types.UniTuple(lanes, results)
 
     def typed(*arguments: types.Type) -> types.Type | None:
-        numbers = all(isinstance(argument, (Lanes, *_SCALARS)) for argument in arguments)
-        return result if numbers and lanes in arguments else None
+        kinds = {argument for argument in arguments if not isinstance(argument, _SCALARS)}
+        if len(kinds) != 1 or not isinstance(kind := kinds.pop(), Lanes):
+            return None
+        return kind if results == 1 else types.UniTuple(kind, results)
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        vectors = [context.cast(builder, *pair, lanes) for pair in zip(values, signature.args, strict=True)]
-        built = build(builder, *vectors)
-        return built if results == 1 else context.make_tuple(builder, result, built)
+        kind = next(argument for argument in signature.args if isinstance(argument, Lanes))
+        wide = [context.cast(builder, *pair, kind) for pair in zip(values, signature.args, strict=True)]
+        built = [
+            build(builder, *(builder.extract_value(value, place) for value in wide))
+            for place in range(kind.vectors)
+        ]
+        if results == 1:
+            return _joined(builder, built)
+        parts = [_joined(builder, part) for part in zip(*built, strict=True)]
+        return context.make_tuple(builder, signature.return_type, parts)
 
     type_callable(function)(lambda _: (lambda x: typed(x)) if arity == 1 else (lambda x, y: typed(x, y)))
     mixed = [pair for scalar in _SCALARS for pair in ((Lanes, scalar), (scalar, Lanes))] * (arity - 1)
@@ -111,20 +148,22 @@ def _comparison(sign: str) -> Callable[..., Any]:
 
 
 def _extreme(sign: str) -> Callable[..., Any]:
-    return lambda builder, x, y: builder.select(builder.fcmp_ordered(sign, x, y), x, y)
+    """As in Python, the first is kept if either is NaN."""
+    return lambda builder, x, y: builder.select(builder.fcmp_ordered(sign, y, x), y, x)
 
 
 def _exp(builder: Any, x: Any) -> Any:
-    """2ⁿ·eʳ with |r| ≤ ½·ln 2, and eʳ by its series. Good to 1e-14 for x from −700 to 700."""
+    """2ⁿ·eʳ with |r| ≤ ½·ln 2. Good to 1e-13 for x from −700 to 700."""
     add, times = _arithmetic("fadd"), _arithmetic("fmul")
     x = _extreme(">")(builder, x, _floats(-700))
-    rounded = builder.fadd(builder.fmul(x, _floats(1 / math.log(2))), _floats(_ROUNDER))
-    rest = add(builder, x, times(builder, builder.fsub(rounded, _floats(_ROUNDER)), _floats(-math.log(2))))
-    series = _floats(1 / math.factorial(11))
-    for power in reversed(range(11)):
-        series = add(builder, times(builder, series, rest), _floats(1 / math.factorial(power)))
-    exponent = builder.add(builder.bitcast(rounded, _INTEGERS), _integers(_BIAS))
-    return builder.fmul(series, builder.bitcast(builder.shl(exponent, _integers(_FRACTION_BITS)), _FLOATS))
+    rounded = add(builder, times(builder, x, _floats(1 / math.log(2))), _floats(_ROUNDER + _BIAS))
+    whole = builder.fsub(rounded, _floats(_ROUNDER + _BIAS))
+    rest = add(builder, x, times(builder, whole, _floats(-math.log(2))))
+    series = _floats(_SERIES[0])
+    for coefficient in _SERIES[1:]:
+        series = add(builder, times(builder, series, rest), _floats(coefficient))
+    power = builder.shl(builder.bitcast(rounded, _INTEGERS), _integers(_FRACTION_BITS))
+    return times(builder, series, builder.bitcast(power, _FLOATS))
 
 
 def _frexp(builder: Any, x: Any) -> tuple[Any, Any]:

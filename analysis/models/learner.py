@@ -19,7 +19,7 @@ class Learner:
         self.game, self.role, self._rng = game, role, rng
         values = binding.draw(rng, 1)
         self.values = dict(zip(binding.names, values[0].tolist(), strict=True))
-        records, openings = binding.pack_singly(values)
+        records, openings = binding.pack(values)
         self._state = np.empty(binding.state_size)
         self._opening = openings[0, role]
         self._context = (self._state, attributes(records[0]), attributes(binding.settings[role]))

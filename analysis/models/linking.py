@@ -1,8 +1,10 @@
 """Joining a model's rules to the engine, and fingerprinting the result for the compiler's disk cache."""
 
 import hashlib
-from collections.abc import Callable
+import inspect
+from collections.abc import Callable, Container
 from functools import lru_cache
+from pathlib import Path
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -17,15 +19,22 @@ _LIBRARIES = ("builtins", "math", "numpy", "numba")
 @lru_cache(maxsize=64)
 def interpreted(model: Model, entry: str) -> Callable[..., Any]:
     """One of the engine's functions with the model's rules, as plain Python."""
-    return Linker(model).copy(getattr(engine, entry))
+    loop = getattr(engine, entry)
+    return Linker(model, loop, {}, ()).copy(loop)
 
 
 class Linker:
-    """Copies a function and all that it calls. `fingerprint` changes with an edit to any of them."""
+    """Copies a function and all that it calls. `fingerprint` changes with an edit to any of them.
 
-    def __init__(self, model: Model) -> None:
+    The rules and constants replace globals of the engine and of the loop. `shared` functions aren't copied.
+    """
+
+    def __init__(
+        self, model: Model, loop: Callable[..., Any], constants: dict[str, Any], shared: Container[Any]
+    ) -> None:
         rules = {"start": model.start, "update": model.update, "choose": model.choose}
-        self._engine = vars(engine) | rules | {"PROPORTIONAL": model.proportional}
+        self._own = rules | {"PROPORTIONAL": model.proportional} | constants
+        self._modules, self._shared = (engine.__name__, loop.__module__), shared
         self._hash = hashlib.sha256()
         self.copies: dict[FunctionType, FunctionType] = {}
 
@@ -34,6 +43,9 @@ class Linker:
         return self._hash.hexdigest()[:16]
 
     def copy(self, item: Any, names: tuple[str, ...] = ()) -> Any:
+        if callable(item) and item in self._shared:
+            self.note(Path(inspect.getfile(item.py_func)).read_bytes())
+            return item
         # A helper that is already compiled is taken from its source, like any other.
         item = getattr(item, "py_func", item)
         if isinstance(item, FunctionType) and not _in_library(item.__module__):
@@ -55,7 +67,7 @@ class Linker:
         self.copies[function] = copy
         self.note(function.__defaults__)
         names = self._names(function.__code__)
-        source = self._engine if function.__globals__ is vars(engine) else function.__globals__
+        source = function.__globals__ | (self._own if function.__module__ in self._modules else {})
         scope.update(self._used(source, names))
         for cell, original in zip(cells, function.__closure__ or (), strict=True):
             cell.cell_contents = self.copy(original.cell_contents, names)

@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 from analysis.arrays import Floats, Ints
 from analysis.errors import InputError
 from analysis.games import Game
-from analysis.models.parameter import Parameter
+from analysis.models.parameter import STICKINESS, Parameter
 
 # These are NumPy records, whose attributes a type checker can't see.
 Values = Any
@@ -89,6 +89,11 @@ class Model:
             )
         if self.choose is logit and "sensitivity" not in names:
             raise InputError(f"'{self.name}' chooses by logit, so it needs the parameter SENSITIVITY.")
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        """The attributes of the rules' `parameters`."""
+        return (*(parameter.name for parameter in self.parameters), STICKINESS.name)
 
 
 @contextmanager

@@ -1,14 +1,16 @@
 """People who follow one model, as the arrays that its compiled rules advance."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
 
 from analysis.arrays import Bools, Floats, Ints
 from analysis.games import Game, Observation
+from analysis.models import engine
 from analysis.models.binding import Binding, visible_payoffs
 from analysis.models.compiling import compiled
-from analysis.models.model import no_probabilities
+from analysis.models.model import Model, no_probabilities
 from analysis.simulation.design import Design
 
 _MOST_LISTED = 100_000  # payoffs
@@ -23,11 +25,11 @@ class Crowd:
         self._game, self._model = binding.game, binding.model
         self._roles = np.repeat(list(values), [len(own) for own in values.values()])
         count, actions = len(self._roles), self._game.sizes[self._roles[0]]
-        self._play = compiled(binding.model, "play")
+        self._play = _player(binding.model)
         last, self._chosen, self._rows = np.zeros((3, count), dtype=np.int64)
         self._context = (
             np.empty((count, binding.state_size)),
-            *binding.pack_singly(np.concatenate(list(values.values()))),
+            *binding.pack(np.concatenate(list(values.values()))),
             *(binding.settings, self._roles, last, self._chosen, np.empty(actions)),
         )
         self._seen = Observation(np.empty((0, actions)), np.empty((0, actions), dtype=bool), last[:0])
@@ -55,6 +57,11 @@ class Crowd:
         self._play(*self._context, fresh, self._rows, *self._seen, rng.random(moves.shape), met, moves)
         if self._chosen.min() < 0:
             raise no_probabilities(self._model)
+
+
+@lru_cache(maxsize=64)
+def _player(model: Model) -> Callable[..., None]:
+    return compiled(model, engine.play, "simulation")
 
 
 def can_be_listed(game: Game) -> bool:

@@ -1,15 +1,15 @@
 """EWA fitted to each of 200 subjects over 100 rounds, beside compiled JAX and a NumPy loop.
 
-python benchmarks/fitting/by_subject.py [--quick]
+python benchmarks/fitting/by_subject.py [--quick] [--seed N]
 
 The rivals share 8 starts. JAX runs Optimistix's BFGS on log λ and the log-odds of the rest, in double
 precision, with exact gradients, all compiled. It is timed in two forms, each with half of the subjects on
 each of two threads: `vmap`, the usual one, in which every search waits for the slowest; and `lax.map`, which
 runs them in turn. The NumPy loop runs SciPy's L-BFGS-B inside the bounds, on a few subjects, and its time is
-scaled up. One NumPy function scores every method's estimates.
+scaled up. Other warm times are medians of 7 runs. One NumPy function scores every method's estimates.
 """
 
-import sys
+import argparse
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -32,7 +32,7 @@ STARTS = np.array(
         for share in (0.2, 0.8)
     ]
 )
-NEAR = 0.01
+NEAR, REPEATS = 0.01, 7
 
 
 def log_likelihood(values, chosen, payoffs):
@@ -83,22 +83,23 @@ def time_jax(chosen, payoffs, form):
     compiling = timed(lambda: with_jax.lower(halves[0][0], halves[1][0], form).compile())
     with ThreadPoolExecutor(2) as pool:
         run = timed(
-            lambda: np.vstack(list(pool.map(lambda *half: np.asarray(compiling.result(*half)), *halves)))
+            lambda: np.vstack(list(pool.map(lambda *half: np.asarray(compiling.result(*half)), *halves))),
+            REPEATS,
         )
     row(f"JAX with {form}, cold: compiling and fit", *np.add(compiling[1:], run[1:]))
     row(f"JAX with {form}, warm", *run[1:])
     return run
 
 
-def main(quick):
+def main(quick, seed):
     subjects, rounds, few = (8, 100, 1) if quick else (200, 100, 4)
-    choices = study(0, subjects, rounds, cohort_size=4)
+    choices = study(seed, subjects, rounds, cohort_size=4)
     chosen, payoffs = arrays(choices)
     print(f"{f'{subjects} subjects × {rounds} rounds':<52}{'wall s':>10}{'CPU s':>10}")
     if not quick:
         time_first_fits(choices, "subject")
     analysis.fit(choices, models="ewa", level="subject")
-    ours = timed(lambda: analysis.fit(choices, models="ewa", level="subject")[0], 5)
+    ours = timed(lambda: analysis.fit(choices, models="ewa", level="subject")[0], REPEATS)
     row("Playfit, warm", *ours[1:])
     rivals = {f"JAX with {form}": time_jax(chosen, payoffs, form) for form in ("vmap", "lax.map")}
     loop = timed(lambda: list(map(with_scipy, chosen[:few], payoffs[:few])))
@@ -126,4 +127,7 @@ def main(quick):
 
 
 if __name__ == "__main__":
-    main("--quick" in sys.argv)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true")
+    parser.add_argument("--seed", type=int, default=0)
+    main(**vars(parser.parse_args()))

@@ -125,3 +125,12 @@ def test_the_order_of_the_rows_changes_nothing(level):
     first, second = (fitted(rows, "recency", level) for rows in (table, table.sample(frac=1, random_state=0)))
     assert first.log_likelihood == pytest.approx(second.log_likelihood, abs=1e-6)
     assert estimates(first) == pytest.approx(estimates(second), rel=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("truth", ["fictitious_play:sensitivity=2~1,retention=0.8~1", "uniform"])
+def test_a_population_fitted_alone_is_no_worse_than_one_that_it_nests(truth, seed):
+    table = analysis.simulate("minimum_effort", truth, 36, 30, seed)
+    alone = {model: fitted(table, model, "population") for model in ("ewa", "ewa:imagination=1,cumulation=0")}
+    outer, inner = (fit.log_likelihood for fit in alone.values())
+    assert outer > inner - 0.005

@@ -117,7 +117,7 @@ BROKEN = {
     "no model": ("MODEL = Model", "Model", "one Model"),
     "no sensitivity": ("(SENSITIVITY, Parameter", "(Parameter", "SENSITIVITY"),
     "a default out of range": ('Parameter("gain")', 'Parameter("gain", 1, 2)', "gain"),
-    "a misspelt parameter": ("parameters.gain", "parameters.gian", "gian"),
+    "a misspelt parameter": ("parameters.gain", "parameters.gian", "gian.*gain"),
     "a misspelt helper": ("* surprise(", "* suprise(", "suprise"),
     "too few arguments": (", known, outcome)", ")", "update"),
     "a state that is too short": ("state[chosen] +=", "state[chosen + game.actions] +=", "optimist"),

@@ -20,8 +20,8 @@ def start(state: Floats, parameters: Values, game: Setting) -> None:
 def age(state: Floats, game: Setting, retention: float, cumulation: float) -> tuple[float, float]:
     """Advance N. Returns the weights of an old attraction and of a new reinforcement."""
     before = state[game.actions]
-    state[game.actions] = retention * (1 - cumulation) * before + 1
-    new = 1 / state[game.actions]
+    after = retention * (1 - cumulation) * before + 1
+    state[game.actions], new = after, 1 / after
     return retention * before * new, new
 
 

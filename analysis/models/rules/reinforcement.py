@@ -11,6 +11,9 @@ from analysis.games import Stakes
 from analysis.models.model import Model, Setting, Values
 from analysis.models.parameter import Parameter, points
 
+# With fast forgetting, the last two describe someone who plays at random for a while before learning.
+_STRENGTHS = (0.03, 1, 30, 3000, 1e6, 1e9)
+
 
 def start(state: Floats, parameters: Values, game: Setting) -> None:
     for action in range(game.actions):
@@ -45,9 +48,7 @@ def rewards_per_mean_payoff(stakes: Stakes) -> float:
 REINFORCEMENT = Model(
     "reinforcement",
     (
-        Parameter(
-            "strength", 0, math.inf, 3, "s", (0.03, 1, 30, 3000), rewards_per_mean_payoff, excludes_lower=True
-        ),
+        Parameter("strength", 0, math.inf, 3, "s", _STRENGTHS, rewards_per_mean_payoff, excludes_lower=True),
         Parameter("forgetting", 0, 1, 0.1, "φ", (0.1, 0.6, 0.97), excludes_upper=True),
         Parameter("experimentation", 0, 1, 0.2, "ε", (0.01, 0.3, 0.7, 0.98), excludes_upper=True),
     ),

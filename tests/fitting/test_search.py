@@ -1,0 +1,37 @@
+"""Each subject's peak, against SciPy from many starts."""
+
+import numpy as np
+import pytest
+from scipy import optimize
+
+import analysis
+from analysis.fitting.likelihood import Likelihood
+from analysis.fitting.sample import people_in
+from analysis.models import parse_model
+from analysis.models.binding import Binding
+from tests.fitting.studies import fitted, study
+
+TRUTH = "ewa:sensitivity=1~1,retention=0.8,imagination=0.6,cumulation=0.5"
+
+
+@pytest.mark.parametrize("model", ["ewa", "recency"])
+def test_no_start_of_scipys_finds_a_higher_peak(model):
+    table = study(TRUTH, 12, 60, matching="strangers")
+    sample, rng = people_in(analysis.load(table).plays[0]), np.random.default_rng(0)
+    likelihood = Likelihood(Binding(parse_model(model), sample.play.game), sample.panel)
+    bounds = np.column_stack([likelihood.scales.lowest, likelihood.scales.highest])
+
+    def loss(point, unit):
+        slopes = likelihood.by_search(np.array([unit]), point[None])
+        return -slopes.values[0], -slopes.gradients[0]
+
+    for unit, found in enumerate(fitted(table, model, "subject").subjects["log_likelihood"]):
+        starts = rng.uniform(*bounds.clip(-3, 3).T, (10, len(bounds)))
+        tries = [optimize.minimize(loss, start, (unit,), jac=True, bounds=bounds) for start in starts]
+        assert found > -min(one.fun for one in tries) - 0.01
+
+
+def test_a_starting_attraction_that_runs_far_still_converges():
+    fit = fitted(study(TRUTH, 48, 30, matching="strangers"), "recency+attractions", "subject")
+    far = fit.subjects[fit.subjects["start.rock"].abs() > 1000]
+    assert len(far) > 2 and far["converged"].all()
