@@ -38,7 +38,7 @@ def compare(
     sessions: Sequence[str] | None = None,
     games: Sequence[str] | None = None,
 ) -> Comparisons:
-    """Rank the models, by default all, on each game in `data`. `seed` deals the cohorts into folds.
+    """Rank the models, by default all, on each game in `data`. `seed` deals over 40 cohorts into folds.
 
     `late=False` skips the late rounds. The fits of the models named in `intervals_for` get profile intervals.
     """

@@ -4,16 +4,16 @@ import numpy as np
 
 from analysis.arrays import Bools, Floats, Ints
 from analysis.fitting import counting
-from analysis.fitting.levels import Solution
 from analysis.fitting.likelihood import Likelihood
 from analysis.fitting.objective import Pooled
 from analysis.fitting.panel import Panel
 from analysis.fitting.population import Population
 from analysis.fitting.sample import Sample
+from analysis.fitting.solution import Solution
 
 LATE_SHARE = 0.3
-FOLDS = 5
-_TOLERANCE = 0.05
+# Up to this many clusters, each is a fold, so that no chance enters a ranking. More are dealt into folds.
+_MOST_ALONE, _FOLDS = 40, 10
 
 
 def late_rows(sample: Sample) -> Bools:
@@ -29,10 +29,14 @@ def late_rows(sample: Sample) -> Bools:
     return np.asarray(rounds > (last - np.floor(LATE_SHARE * (last - first + 1) + 0.5))[run])
 
 
+def fold_count(clusters: int) -> int:
+    return clusters if clusters <= _MOST_ALONE else _FOLDS
+
+
 def folds(clusters: Ints, seed: int) -> Ints:
     """[units]: whole clusters, dealt at random."""
     labels, which = np.unique(clusters, return_inverse=True)
-    return np.random.default_rng(seed).permutation(len(labels))[which] % FOLDS
+    return np.random.default_rng(seed).permutation(len(labels))[which] % fold_count(len(labels))
 
 
 def late_rounds(solution: Solution, early: Panel) -> Floats:
@@ -63,7 +67,7 @@ def _refitted(solution: Solution, likelihood: Likelihood, units: Ints) -> Floats
     population = objective.on(likelihood).subset(units).by_rule(min(objective.shells, 3), 1)
     if likelihood is not solution.likelihood:
         population = population.adapted(start)
-    return population.climb(start, None, _TOLERANCE, solution.optimum.correction).point
+    return population.climb(start, correction=solution.optimum.correction).point
 
 
 def _scored(solution: Solution, likelihood: Likelihood, units: Ints, point: Floats) -> Floats:

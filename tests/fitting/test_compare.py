@@ -107,3 +107,9 @@ def test_a_move_never_seen_in_training_is_not_scored_as_impossible():
     table.loc[9, "action"] = "scissors"
     ranking = analysis.compare(table, models=["fixed_mix", "uniform"])[0].ranking.set_index("model")
     assert (ranking.loc["fixed_mix", ["cohorts", "late"]] > ranking.loc["uniform", ["cohorts", "late"]]).all()
+
+
+def test_a_class_gets_the_same_ranking_whatever_the_seed():
+    table = study("recency", 36, 20)
+    first, second = (analysis.compare(table, models=RIVALS, seed=seed)[0].ranking for seed in (0, 1))
+    assert first["cohorts"].tolist() == pytest.approx(second["cohorts"].tolist())
