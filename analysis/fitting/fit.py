@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from analysis.arguments import listed
 from analysis.data import load
 from analysis.errors import InputError, counted
 from analysis.fitting.differences import Group, differences
@@ -19,7 +20,6 @@ from analysis.games.catalogue import GameSource
 from analysis.models import ModelSource, ModelSpec, parse_model
 from analysis.models.binding import Binding, Unsuitable
 from analysis.models.catalogue import MAIN
-from analysis.models.spec import one_or_several
 
 LEVELS = ("population", "pooled", "subject", "mixture")
 Models = ModelSource | Sequence[ModelSource] | None
@@ -77,7 +77,7 @@ def fit(
 
 
 def parse_models(models: Models, default: Iterable[str]) -> list[ModelSpec]:
-    specs = [parse_model(model) for model in one_or_several(models) or default]
+    specs = [parse_model(model) for model in listed(models) or default]
     for spec in specs:
         if spec.spreads:
             raise InputError(f"A fit estimates spreads, so '{spec}' can't set one. Remove the ~ part.")

@@ -3,7 +3,7 @@
 import importlib.util
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -72,11 +72,6 @@ def parse_model(source: ModelSource) -> ModelSpec:
     values, spreads = _parse_settings(settings)
     implied = {*extensions, *(() if model.opening else map(_extension_of, values))} - {""}
     return ModelSpec(model, values, spreads, tuple(sorted(implied, reverse=True)))
-
-
-def one_or_several(models: ModelSource | Sequence[ModelSource] | None) -> list[ModelSource]:
-    listed = models if isinstance(models, Sequence) and not isinstance(models, str) else [models]
-    return [model for model in listed if model is not None]
 
 
 def split_file(text: str) -> tuple[str, str]:

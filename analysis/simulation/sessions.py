@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from analysis.arguments import listed
 from analysis.arrays import Bools, Floats, Ints
 from analysis.errors import InputError
 from analysis.games import Game
 from analysis.games import spec as keys
 from analysis.models import ModelSource, parse_model
 from analysis.models.binding import Binding
-from analysis.models.spec import one_or_several
 from analysis.simulation.crowd import Crowd, can_be_listed
 from analysis.simulation.design import Design
 from analysis.simulation.rounds import others_of
@@ -145,10 +145,10 @@ def _by_name(binding: Binding, values: Floats) -> dict[str, Floats]:
 
 
 def _bindings(models: ModelSource | Sequence[ModelSource], game: Game) -> dict[int, Binding]:
-    listed = one_or_several(models)
+    given = listed(models)
     roles = game.learning_roles
-    if len(listed) not in (1, len(roles)):
+    if len(given) not in (1, len(roles)):
         names = ", ".join(game.roles[role] for role in roles)
-        raise InputError(f"Give one model, or one for each role ({names}), not {len(listed)}.")
-    bindings = [Binding(parse_model(model), game) for model in listed]
+        raise InputError(f"Give one model, or one for each role ({names}), not {len(given)}.")
+    bindings = [Binding(parse_model(model), game) for model in given]
     return {role: bindings[index % len(bindings)] for index, role in enumerate(roles)}

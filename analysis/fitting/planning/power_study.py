@@ -157,12 +157,8 @@ def _test_effect(study: Study, effect: Effect, job: tuple[int, int, int]) -> tup
 
 
 def _labelled(play: Play, treatment: str) -> Play:
-    """Clusters go by their names, so each treatment's people and cohorts get their own."""
-    subjects, cohorts = (
-        play.subjects.assign(session=treatment),
-        [f"{treatment} {one}" for one in play.cohorts],
-    )
-    return replace(play, treatments=(treatment,), subjects=subjects, cohorts=tuple(cohorts))
+    """A session for each treatment keeps their people and cohorts apart."""
+    return replace(play, treatments=(treatment,), subjects=play.subjects.assign(session=treatment))
 
 
 def _pick_model(study: Study, job: tuple[int, int, int]) -> tuple[bool, bool]:

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import numpy as np
 from platformdirs import user_cache_path
 
+from analysis.arguments import listed
 from analysis.errors import InputError, counted
 from analysis.fitting.checkpoint import fingerprint
 from analysis.fitting.fit import Models, bind_all
@@ -23,7 +24,6 @@ from analysis.games import game_to_text, get_game
 from analysis.games import spec as keys
 from analysis.models import parse_model
 from analysis.models.catalogue import MAIN
-from analysis.models.spec import one_or_several
 from analysis.simulation.design import Design
 from analysis.simulation.sessions import timeout_chance
 from analysis.simulation.simulate import simulate
@@ -63,7 +63,7 @@ def populations(
     models: Models, design: Design, spread: float, fix: Settings, pilot: Any, notes: list[str]
 ) -> list[Truth]:
     """A population for each model. Of the default models, those that don't suit the design are left out."""
-    named = one_or_several(models)
+    named = listed(models)
     fixed, game = settings(fix, "fix"), design.game
     spread = keys.not_negative(spread, "spread")
     trial = people_in(
