@@ -26,6 +26,8 @@ LEAST_SPREAD = 0.02
 SPREAD_SCALE = 1.5
 _OFFSET = 0.1
 _ALLOWED_MISFIT, _MOST_REFITS = 0.1, 4
+# Sites fitted on a bound can throw a unit's points over this many spreads away once the median leaves it.
+_LOST = 20
 _POINTS_AT_ONCE, _SECONDS_A_BATCH = 20_000, 4e-4
 
 
@@ -88,7 +90,9 @@ class Population(Objective):
         return refitted
 
     def serving(self, point: Floats) -> Self:
-        current = self
+        current, lost = self, np.abs(self._posterior(point).deviation).max(axis=1) > _LOST
+        if lost.any():
+            current = self._with(_sites=self._sites.without(lost)).adapted(point)
         for _ in range(_MOST_REFITS):
             before = current._posterior(point).misfit
             if before <= self._least_misfit + _ALLOWED_MISFIT:

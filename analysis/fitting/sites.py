@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.arrays import Floats, Ints
+from analysis.arrays import Bools, Floats, Ints
 from analysis.fitting.cubature import PATTERNS, normal_rule
 from analysis.fitting.likelihood import Likelihood
 
@@ -84,6 +84,11 @@ class Sites(NamedTuple):
         return self._replace(
             units=self.units[places], shift=self.shift[places], precision=self.precision[places]
         )
+
+    def without(self, lost: Bools) -> "Sites":
+        """With flat sites for these units."""
+        kept = ~lost[:, None]
+        return self._replace(shift=self.shift * kept, precision=self.precision * kept[:, None])
 
     def rate(self, prior: Prior) -> Floats:
         """[F], dt/dμ"""

@@ -106,3 +106,12 @@ def test_a_spread_that_the_data_leave_open_is_not_said_to_be_above_zero():
     lows = np.array([fitted(table, "ewa", "population", "wald").table["spread_low"][1:] for table in tables])
     # Of 60 true zeros, 1.5 should be excluded.
     assert (lows > 0).sum() <= 4
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_profile_that_touches_a_bound_and_leaves_it_stays_finite():
+    # In this study the profile of λ sends κ to 0 and back, which throws the cubature's points far off.
+    truth = "ewa:sensitivity=1~1,retention=0.8,imagination=0.6,cumulation=0.5"
+    table = study(truth, 120, 60, 160, matching="strangers", cohort_size=6)
+    found = fitted(table, "ewa", "population", "profile").parameters["sensitivity"]
+    assert found.low < 1 < found.high
