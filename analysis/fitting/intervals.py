@@ -30,9 +30,7 @@ def wald(peak: Optimum, covariance: Covariance, index: int) -> Floats:
 
 
 def profile(peak: Optimum, covariance: Covariance, index: int, slack: float = 0.0) -> Floats:
-    """`slack` lowers the cut-off, for a log-likelihood that is known only that well."""
-    target = math.sqrt(covariance.critical**2 * covariance.of(index).design_effect + 2 * slack)
-    return np.array([_profile_end(peak, covariance, index, side, target) for side in (-1, 1)])
+    return np.array([profile_end(peak, covariance, index, side, slack) for side in (-1, 1)])
 
 
 def held_at(near: Optimum, tangent: Floats, index: int, value: float) -> Optimum:
@@ -42,9 +40,13 @@ def held_at(near: Optimum, tangent: Floats, index: int, value: float) -> Optimum
     return near.objective.climb(start, index, PROFILE_TOLERANCE, near.correction)
 
 
-def _profile_end(peak: Optimum, covariance: Covariance, index: int, side: int, target: float) -> float:
-    """Find where the root of twice the drop, which is nearly a straight line, meets its target."""
+def profile_end(peak: Optimum, covariance: Covariance, index: int, side: int, slack: float) -> float:
+    """Find where the root of twice the drop, which is nearly a straight line, meets its target.
+
+    `slack` lowers the cut-off, for a log-likelihood that is known only that well.
+    """
     variance, centre = covariance.of(index), float(peak.point[index])
+    target = math.sqrt(covariance.critical**2 * variance.design_effect + 2 * slack)
     limit = float((peak.objective.highest if side > 0 else peak.objective.lowest)[index])
     span = float(peak.objective.highest[index] - peak.objective.lowest[index])
     room = abs(limit - centre)

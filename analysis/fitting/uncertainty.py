@@ -20,6 +20,8 @@ from analysis.models.scales import Scales
 _RIDGE = 0.95
 # Up to this size, the error of integration is nearly the same at every point, and cancels.
 _HARMLESS_ERROR = 0.3
+# In lengths of a Wald interval's lower arm.
+_FAR_FROM_ZERO = 3
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ class Uncertainty:
         return found if status else replace(found, standard_error=float(slope * self._error(index)))
 
     def with_spread(self, found: Estimate, index: int) -> Estimate:
-        """Spreads lie on no ridge, so they take Wald's interval in place of the costly profile."""
+        """Spreads lie on no ridge, so they take Wald's interval. A lower end near 0 is the profile's."""
 
         def own(at: float) -> float:
             return (
@@ -96,6 +98,9 @@ class Uncertainty:
         if self.method.intervals == "none":
             return found
         low, high = self._ends(index, "bootstrap" if self.method.intervals == "bootstrap" else "wald")
+        room = point - self.optimum.objective.lowest[index]
+        if self.method.intervals == "profile" and point - low < room < _FAR_FROM_ZERO * (point - low):
+            low = intervals.profile_end(self.optimum, self.covariance, index, -1, self._slack)
         return replace(found, spread_low=own(low), spread_high=own(high))
 
     def ridges(self, names: dict[int, str]) -> list[str]:
@@ -110,12 +115,16 @@ class Uncertainty:
             if tangents[first][second] * tangents[second][first] > _RIDGE**2
         ]
 
+    @property
+    def _slack(self) -> float:
+        return max(self.error - _HARMLESS_ERROR, 0)
+
     def _ends(self, index: int, method: str) -> Floats:
         if method == "bootstrap" and self._resamples_vary(index):
             return intervals.percentiles(self.resampled)[:, index]
         if method == "wald":
             return intervals.wald(self.optimum, self.covariance, index)
-        return intervals.profile(self.optimum, self.covariance, index, max(self.error - _HARMLESS_ERROR, 0))
+        return intervals.profile(self.optimum, self.covariance, index, self._slack)
 
     def _resamples_vary(self, index: int) -> bool:
         """They don't with one cluster, on a flat direction or against a bound. The profile serves there."""
