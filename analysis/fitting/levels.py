@@ -7,6 +7,7 @@ import numpy as np
 
 from analysis.arrays import Ints
 from analysis.fitting import counting
+from analysis.fitting.ahead import compiling_ahead
 from analysis.fitting.likelihood import Likelihood
 from analysis.fitting.objective import Optimum, Pooled
 from analysis.fitting.population_search import above_nested, solve_population
@@ -49,7 +50,8 @@ def solve(level: str, likelihood: Likelihood, units: Ints) -> Solution:
 
 def solve_all(level: str, likelihoods: Sequence[Likelihood], units: Ints) -> list[Solution]:
     """No model ends below one that it nests. At the other levels, the search itself sees to that."""
-    solutions = [solve(level, likelihood, units) for likelihood in likelihoods]
+    with compiling_ahead([likelihood.binding.model for likelihood in likelihoods]):
+        solutions = [solve(level, likelihood, units) for likelihood in likelihoods]
     by_name: dict[str, Solution] = {}
     for index in sorted(range(len(solutions)), key=lambda index: solutions[index].size):
         binding = solutions[index].likelihood.binding

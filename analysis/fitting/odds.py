@@ -15,7 +15,7 @@ from typing import NamedTuple
 from numpy import uint64 as index
 
 from analysis.arrays import Floats
-from analysis.models.compiling import inlined, shared
+from analysis.models.compiling import helper, shared
 from analysis.models.lanes import Lanes, view
 
 SPAN = 16
@@ -58,7 +58,7 @@ def add_rounds(
         _add_slopes(given, spans, others, proportional, rows, running)
 
 
-@inlined
+@helper
 def _add_values(
     odds: Floats, spans: int, others: int, proportional: bool, rows: Floats, running: Floats
 ) -> None:
@@ -90,7 +90,7 @@ def _add_values(
                 before += weight
 
 
-@inlined
+@helper
 def _add_slopes(
     odds: Floats, spans: int, others: int, proportional: bool, rows: Floats, running: Floats
 ) -> None:

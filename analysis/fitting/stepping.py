@@ -3,7 +3,7 @@
 import math
 
 from analysis.arrays import Floats, Ints
-from analysis.models.compiling import announced, inlined
+from analysis.models.compiling import announced, helper
 
 # A search's vectors: the point that its quadratic is built on, the gradient there, the point to try next, the
 # highest point seen, and one over the size of an ordinary step.
@@ -83,7 +83,7 @@ def _advance(
 advance = announced(_advance, "the search", _nrt=False)
 
 
-@inlined
+@helper
 def _settle(trial: Floats, gradient: Floats, information: Floats, bounds: Floats, stiff: int) -> float:
     """Move the trial, and its gradient, to the crest along one coordinate. Returns the gain to expect."""
     move = gradient[stiff] / information[stiff, stiff]
@@ -96,7 +96,7 @@ def _settle(trial: Floats, gradient: Floats, information: Floats, bounds: Floats
     return gain
 
 
-@inlined
+@helper
 def _joins(own: Floats, leading: Floats, bounds: Floats, theirs: Floats, curvature: Floats) -> bool:
     errors = 0.0
     for row in range(len(curvature)):
@@ -109,7 +109,7 @@ def _joins(own: Floats, leading: Floats, bounds: Floats, theirs: Floats, curvatu
     return errors < _JOINING_ERRORS
 
 
-@inlined
+@helper
 def _accept(
     own: Floats, gradient: Floats, information: Floats, matrices: Floats, far: bool, work: Floats
 ) -> None:
@@ -145,7 +145,7 @@ def _accept(
         own[BASE, row], own[GRADIENT, row] = own[TRIAL, row], gradient[row]
 
 
-@inlined
+@helper
 def _propose(
     own: Floats, curvature: Floats, bounds: Floats, radius: float, work: Floats
 ) -> tuple[float, float]:
@@ -176,13 +176,13 @@ def _propose(
     return 0.0, 0.0
 
 
-@inlined
+@helper
 def _ordinary_step(width: float, at: float) -> float:
     """A third of a share, or one unit of a logarithm. A plain number may run far, so its steps grow."""
     return 0.35 if width <= 1 else max(1.0, abs(at) / 5) if width > 100 else 1.0
 
 
-@inlined
+@helper
 def _bounded_step(own: Floats, curvature: Floats, bounds: Floats, damping: float, work: Floats) -> bool:
     """Head for the quadratic's peak. Each bound met on the way holds its parameter, and the rest go on."""
     size = len(curvature)
@@ -217,7 +217,7 @@ def _bounded_step(own: Floats, curvature: Floats, bounds: Floats, damping: float
     return True
 
 
-@inlined
+@helper
 def _factor(matrix: Floats, free: Floats, damping: float, factor: Floats) -> bool:
     """Cholesky's factor of the damped matrix, with identity rows for held parameters, if it has one."""
     for row in range(len(matrix)):

@@ -23,7 +23,7 @@ _NO_C_CALLS: dict[str, Any] = {"no_cfunc_wrapper": True}
 _SHARED: list[Any] = []
 _LANES_VERSION = zlib.crc32(Path(lanes.__file__).read_bytes())
 
-inlined = register_jitable(forceinline=True, error_model="numpy", _nrt=False)
+helper = register_jitable(error_model="numpy", _nrt=False)
 
 
 def announced(function: Callable[..., Any], label: str, **options: Any) -> Any:
