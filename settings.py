@@ -1,4 +1,4 @@
-"""oTree's settings, and the presets that a session can start from. docs/sessions.md explains each setting."""
+"""oTree's settings, and the presets that a session can start from. docs/settings.md explains each setting."""
 
 import os
 import sys

@@ -100,7 +100,10 @@ class Store:
         own = _EVENTS.c.session == code
         [first] = self.query(sa.select([_EVENTS.c.time, _EVENTS.c.data]).where(own & (_EVENTS.c.number == 0)))
         [(joined,)] = self.query(sa.select([sa.func.count()]).where(own & (_EVENTS.c.kind == "joined")))
-        return Summary(code, json.loads(first.data)["title"], datetime.fromtimestamp(first.time), joined)
+        plan = json.loads(first.data)
+        treatments = ", ".join(treatment["name"] for treatment in plan["treatments"])
+        title = f"{plan['title']} ({treatments})" if treatments else plan["title"]
+        return Summary(code, title, datetime.fromtimestamp(first.time), joined)
 
     def size(self, code: str) -> int:
         """The characters in the session's events, which is what the work of reading them grows with."""

@@ -59,7 +59,8 @@ def test_screen_export_and_earnings_agree(lab, preset, people, settings):
         total = (points * Decimal("0.013")).quantize(Decimal("0.01"), ROUND_HALF_UP) + Decimal("2.50")
         expect(phone.page.locator(".grand")).to_have_text(f"${total}")
         assert payments[phone.subject]["total"] == str(total)
-        expect(lab.host.get_by_role("row", name=f"P{phone.subject} ")).to_contain_text(f"${total}")
+        own_row = lab.host.locator("#players").get_by_role("row", name=f"P{phone.subject} ")
+        expect(own_row).to_contain_text(f"${total}")
 
 
 def test_rock_paper_scissors_and_its_debrief_by_hand(lab):

@@ -47,7 +47,8 @@ async def respond(request: Any, code: str, version: int, source: Source) -> Resp
 
 def _file(edition: Edition | None, code: str, headers: dict[str, str]) -> Response:
     if edition is None:
-        return Response(status_code=204, headers=headers)  # the browser stays on "Drawing the figures…"
+        waiting = page.notice("Debrief", "The file is saved as soon as the figures are drawn…")
+        return HTMLResponse(page.document(_TITLE, waiting), 202, headers | {"Refresh": "2"})
     saved = {"Content-Disposition": f'attachment; filename="debrief_{code}.html"'}
     return HTMLResponse(page.document(_TITLE, edition.body.decode()), headers=headers | saved)
 

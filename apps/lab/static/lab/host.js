@@ -137,7 +137,9 @@ function advice(overview) {
     .filter(isSlow)
     .sort((a, b) => b.seconds_waited - a.seconds_waited)
     .flatMap((cohort) => cohort.waiting_for);
-  return `${roundsInPlay(overview).join(" ")}.${slow.length ? ` Waiting for ${names(slow)}.` : ""}`;
+  const isPlaying = latest.cohorts.some((cohort) => cohort.stage === "playing");
+  const place = isPlaying ? roundsInPlay(overview).join(" ") : "Reading the instructions";
+  return `${place}.${slow.length ? ` Waiting for ${names(slow)}.` : ""}`;
 }
 
 function stageName({ stage, paused, ending }) {
