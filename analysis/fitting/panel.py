@@ -69,7 +69,9 @@ def make_panel(play: Play, used: Bools, group: Ints | None = None) -> Panel:
         for code, name in enumerate(FEEDBACKS):
             alike = np.flatnonzero(rows["learnt"] & (rows["role"] == role) & (feedback == code))
             for begin in range(0, len(alike), _ROWS_AT_ONCE):
-                here = alike[begin : begin + _ROWS_AT_ONCE]
+                here: Ints | slice = alike[begin : begin + _ROWS_AT_ONCE]
+                if len(alike) == len(rows):
+                    here = slice(begin, begin + _ROWS_AT_ONCE)  # far quicker to write to
                 there = origin[here]
                 seen = game.observe(role, play.action[there], play.others[there], play.chance[there], name)
                 payoffs[here, :count] = visible_payoffs(game, role, seen)

@@ -122,12 +122,12 @@ def _heights(likelihood: Likelihood, units: Ints, candidates: Floats) -> Floats:
 def _spread_out(candidates: Floats, heights: Floats, count: int) -> Floats:
     """[problems, starts, F]: the best candidate, then in turn the best that differs most from those taken."""
     differences = (candidates[:, None] != candidates).sum(axis=2)
-    ranks = heights.argsort(axis=1).argsort(axis=1) / len(candidates)
-    nearest = np.full(heights.shape, float(candidates.shape[1]))
-    taken = []
+    worth, ranks = np.where(differences, differences / 2, -np.inf), np.empty(heights.shape)
+    np.put_along_axis(ranks, heights.argsort(axis=1), np.arange(len(candidates)) / len(candidates), axis=1)
+    novelty, taken = np.full(heights.shape, worth.max(initial=0)), []
     for _ in range(min(count, len(candidates))):
-        taken.append(np.where(nearest > 0, ranks + 0.5 * nearest, -1).argmax(axis=1))
-        nearest = np.minimum(nearest, differences[taken[-1]])
+        taken.append((ranks + novelty).argmax(axis=1))
+        np.minimum(novelty, worth.take(taken[-1], axis=0), out=novelty)
     return candidates[np.column_stack(taken)]
 
 

@@ -115,12 +115,14 @@ def _accept(
 ) -> None:
     size = len(gradient)
     curvature, correction, pushed, change = matrices[0], matrices[1], work[size], work[size + 1]
+    corrected = False
     for row in range(size):
         work[size + 3, row] = 1.0
+        corrected |= correction[row, row] != 0
         for column in range(size):
             curvature[row, column] = information[row, column] + correction[row, column]
     # An old correction can be more than the new information will bear.
-    keep = 1.0 if _factor(curvature, work[size + 3], 1e-9, work) else 0.0
+    keep = 1.0 if corrected and _factor(curvature, work[size + 3], 1e-9, work) else 0.0
     modelled, observed = 0.0, 0.0
     for row in range(size):
         pushed[row], change[row] = 0.0, own[GRADIENT, row] - gradient[row]
@@ -200,12 +202,12 @@ def _bounded_step(own: Floats, curvature: Floats, bounds: Floats, damping: float
                 slope -= curvature[row, column] * (trial[column] - point[column])
             for column in range(row):
                 slope -= work[row, column] * step[column]
-            step[row] = slope / work[row, row] if free[row] else 0.0
+            step[row] = slope if free[row] else 0.0
         share, blocked, wall = 1.0, -1, 0.0
         for row in range(size - 1, -1, -1):
+            step[row] *= work[row, row]
             for later in range(row + 1, size):
                 step[row] -= work[later, row] * step[later]
-            step[row] /= work[row, row]
             edge = bounds[1, row] if step[row] > 0 else bounds[0, row]
             if abs(edge - trial[row]) < share * abs(step[row]):
                 share, blocked, wall = (edge - trial[row]) / step[row], row, edge
@@ -219,15 +221,19 @@ def _bounded_step(own: Floats, curvature: Floats, bounds: Floats, damping: float
 
 @helper
 def _factor(matrix: Floats, free: Floats, damping: float, factor: Floats) -> bool:
-    """Cholesky's factor of the damped matrix, with identity rows for held parameters, if it has one."""
+    """The damped matrix as L·D·L', with identity rows for held parameters, if it is positive definite.
+
+    `factor` gets L below its diagonal, one over D on it, and D·L' above it.
+    """
     for row in range(len(matrix)):
-        for column in range(row + 1):
+        pivot = matrix[row, row] + damping * free[row] if free[row] else 1.0
+        for column in range(row):
             entry = matrix[row, column] if free[row] and free[column] else 0.0
-            if column == row:
-                entry += damping * free[row] if free[row] else 1.0
             for earlier in range(column):
-                entry -= factor[row, earlier] * factor[column, earlier]
-            if column == row and not entry > 0:
-                return False
-            factor[row, column] = math.sqrt(entry) if column == row else entry / factor[column, column]
+                entry -= factor[earlier, row] * factor[column, earlier]
+            factor[column, row], factor[row, column] = entry, entry * factor[column, column]
+            pivot -= entry * factor[row, column]
+        if not pivot > 0:
+            return False
+        factor[row, row] = 1 / pivot
     return True

@@ -57,9 +57,8 @@ class Summary:
                 ]
             notes += uncertainty.ridges(dict(enumerate(likelihood.names)))
         elif solution.level == "subject":
-            estimates = [
-                _over_subjects(parameter, own[parameter.name]) for parameter in likelihood.parameters
-            ]
+            quartiles = np.quantile(solution.own, [0.25, 0.5, 0.75], axis=0).T.tolist()
+            estimates = list(map(_over_subjects, likelihood.parameters, solution.own.T, quartiles))
         else:
             estimates = self._shares(likelihood, solution.own[0]) if own else []
         if solution.level == "subject":
@@ -126,8 +125,8 @@ class Summary:
 
     def _fit(self, estimates: list[Estimate], values: Floats, columns: Mapping[str, Any], **rest: Any) -> Fit:
         panel = self.sample.panel
-        people = self.sample.play.subjects.iloc[panel.subject[self.units]]
-        labels = {name: people[name].to_numpy() for name in ("session", "subject")}
+        people, places = self.sample.play.subjects, panel.subject[self.units]
+        labels = {name: people[name].array[places] for name in ("session", "subject")}
         scored = {"choices": panel.total(panel.rows["scored"])[self.units], "log_likelihood": values}
         own = {f"{name}_" if name in labels | scored else name: column for name, column in columns.items()}
         return Fit(
@@ -166,8 +165,8 @@ def _estimates(uncertainty: Uncertainty, likelihood: Likelihood, first: int = 0)
     ]
 
 
-def _over_subjects(parameter: Parameter, values: Floats) -> Estimate:
-    low, median, high = np.quantile(values, [0.25, 0.5, 0.75]).tolist()
+def _over_subjects(parameter: Parameter, values: Floats, quartiles: list[float]) -> Estimate:
+    low, median, high = quartiles
     on_bound = int((np.minimum(values - parameter.lower, parameter.upper - values) < 1e-6).sum())
     status = f"on a bound for {on_bound} of {len(values)}" if on_bound and parameter.upper < np.inf else ""
     return Estimate(parameter.name, median, parameter.symbol, low, high, status=status)

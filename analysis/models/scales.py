@@ -38,6 +38,7 @@ class Scales:
         self.bounded, self.free = np.isfinite(upper), np.isinf(lower)
         self.logged = ~self.free & (~self.bounded | column("excludes_lower", bool))
         self._bounded, self._any_free = np.flatnonzero(self.bounded).tolist(), self.free.any()
+        self._logged = np.flatnonzero(self.logged).tolist()
         self.units = np.array([parameter.unit(stakes) for parameter in parameters])
         self._origin = np.where(self.free, 0.0, lower)
         self._width = np.where(self.bounded, upper - lower, self.units)
@@ -49,7 +50,10 @@ class Scales:
         self.highest = np.where(self.bounded, ceiling, endless)
 
     def from_search(self, point: Floats) -> Floats:
-        return self._origin + self._width * self._share(point)
+        share = np.array(point, dtype=float)
+        for index in self._logged:
+            share[..., index] = np.exp(np.minimum(share[..., index], 200))
+        return self._origin + self._width * share
 
     def to_search(self, values: Floats) -> Floats:
         return np.clip(self._from_share((values - self._origin) / self._width), self.lowest, self.highest)
@@ -80,9 +84,6 @@ class Scales:
         """The search's limits, kept this far from where the link is infinite."""
         lowest = np.where(self.bounded & ~self.logged, margin, self.lowest)
         return lowest, np.where(self.bounded, self._from_share(np.array(1 - margin)), self.highest)
-
-    def _share(self, point: Floats) -> Floats:
-        return np.where(self.logged, np.exp(np.minimum(point, 200)), point)
 
     def _from_share(self, share: Floats) -> Floats:
         return np.where(self.logged, np.log(np.maximum(share, 1e-300)), share)
