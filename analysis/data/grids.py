@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 
@@ -69,8 +70,9 @@ def text_grid(raw: bytes, wanted: set[str]) -> pd.DataFrame:
             low_memory=False,
             chunksize=_CELLS_AT_ONCE // width + 1,
         )
-        # Each chunk is boiled down to its distinct cells, which keeps memory low.
-        chunks = [[_distinct(values) for _, values in chunk.items()] for chunk in reader]
+        # Each chunk is boiled down to its distinct cells while the next is read, which keeps memory low.
+        with ThreadPoolExecutor(1) as pool:
+            chunks = list(pool.map(lambda chunk: [_distinct(values) for _, values in chunk.items()], reader))
     except csv.Error as error:
         raise InputError("It has no header of names between commas, semicolons or tabs. Add one.") from error
     except UnicodeError as error:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import errors, event
+from numba.core import caching, errors, event
 from numba.extending import register_jitable
 
 from analysis.errors import InputError, unknown
@@ -43,7 +43,18 @@ def shared(function: Callable[..., Any]) -> Any:
 def _cached(function: Callable[..., Any], **options: Any) -> Any:
     # Numba's cache goes by name, and doesn't notice an edit in another file.
     function.__qualname__ += f"_{_LANES_VERSION:x}"
-    return numba.njit(cache=True, nogil=True, error_model="numpy", **options, **_NO_C_CALLS)(function)
+    dispatcher = numba.njit(cache=True, nogil=True, error_model="numpy", **options, **_NO_C_CALLS)(function)
+    if options.get("_nrt") is False:
+        vars(dispatcher)["_cache"] = _LightCache(function)
+    return dispatcher
+
+
+class _LightCache(caching.FunctionCache):
+    """Numba readies its whole compiler before a load, which code that allocates nothing can do without."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
 
 def compiled(model: Model, loop: Callable[..., Any], purpose: str, **constants: Any) -> Callable[..., None]:

@@ -15,7 +15,6 @@ from llvmlite import ir
 from numba.core import types
 from numba.core.typeconv import Conversion
 from numba.extending import intrinsic, lower_builtin, lower_cast, models, register_model, type_callable
-from numba.np import arrayobj
 
 # The floats in one register. Every width is a multiple of this.
 VECTOR = 4
@@ -65,6 +64,9 @@ def _view(typing: Any, memory: types.Array, item: Any, shape: types.UniTuple) ->
     kind = types.Array(item.instance_type, len(shape), "C", aligned=False)
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        # It is slow to import, and code from the disk cache doesn't need it.
+        from numba.np import arrayobj
+
         start = context.make_array(memory)(context, builder, values[0]).data
         array, size = context.make_array(kind)(context, builder), arrayobj.get_itemsize(context, kind)
         lengths = [builder.extract_value(values[2], axis) for axis in range(len(shape))]
