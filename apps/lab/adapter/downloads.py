@@ -21,8 +21,8 @@ from apps.lab.server import export
 
 # The name of each app's export function, as oTree's Data page lists it, and its table.
 FUNCTIONS = {"custom_export": "choices", "custom_export_payments": "payments", "custom_export_quiz": "quiz"}
-# Of stored events: about 4,000 choices. Starting a process takes longer than making a table of these.
-MOST_BYTES_IN_SERVER = 500_000
+# Of stored events: about 16,000 choices. A table of these takes about as long as starting a process.
+MOST_BYTES_IN_SERVER = 2_000_000
 
 
 def source(name: str, codes: list[str]) -> Callable[[], str]:
