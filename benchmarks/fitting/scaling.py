@@ -24,8 +24,8 @@ LEVELS = ("pooled", "subject", "population")
 def measure(path, level, intervals, repeats):
     """With repeats, the table is loaded once beforehand, so that the fit alone is timed."""
     analysis.fit(study(0, 6, 5), models="ewa", level=level, intervals=intervals)
-    data = analysis.load(path) if repeats > 1 else path
-    run = timed(lambda: analysis.fit(data, models="ewa", level=level, intervals=intervals), repeats)
+    data = analysis.load(path) if repeats else path
+    run = timed(lambda: analysis.fit(data, models="ewa", level=level, intervals=intervals), repeats or 1)
     digest = hashlib.sha256(run.result.to_json().encode()).hexdigest()
     return {"wall": run.wall, "cpu": run.cpu, "megabytes": peak_bytes() / 1e6, "digest": digest}
 
@@ -55,14 +55,15 @@ def main():
 
         for level in options.level or LEVELS:
             print(f"\n{level}")
-            one, two = (run(sizes[-2], level, 3, threads) for threads in (1, 2))
-            gain = one["wall"] / two["wall"]
-            print(f"{sizes[-2]:,} choices: {one['wall']:.3f} s on one core and {two['wall']:.3f} s on two")
-            print(f"{gain:.2f}× as fast; at least 1.7×: {verdict(gain >= 1.7)}")
-            print(f"Identical results: {verdict(one['digest'] == two['digest'])}")
+            for size, repeats in zip(sizes[-2:], (7, 1 if level == "population" else 3), strict=True):
+                one, two = (run(size, level, repeats, threads) for threads in (1, 2))
+                gain = one["wall"] / two["wall"]
+                print(f"{size:,} choices: {one['wall']:.3f} s on one core and {two['wall']:.3f} s on two")
+                print(f"  {gain:.2f}× as fast; at least 1.7×: {verdict(gain >= 1.7)}")
+                print(f"  Identical results: {verdict(one['digest'] == two['digest'])}")
             print(f"{'choices':>10}{'wall s':>10}{'CPU s':>10}{'CPU µs a choice':>18}{'peak MB':>10}")
             for size in sizes:
-                wall, cpu, megabytes, _ = run(size, level, 1, 2).values()
+                wall, cpu, megabytes, _ = run(size, level, 0, 2).values()
                 target = f"  under 1 GB: {verdict(megabytes < 1000)}" * (size >= 1e6)
                 print(
                     f"{size:10,}{wall:10.2f}{cpu:10.2f}{1e6 * cpu / size:18.1f}{megabytes:10.0f}{target}",

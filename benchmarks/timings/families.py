@@ -31,8 +31,8 @@ def measure(run):
     )
     reports, server_cache = {}, run.folder / "compiled by the server"
     with ScratchServer(environment={"NUMBA_CACHE_DIR": str(server_cache)}) as server:
-        for number, (game, preset) in enumerate(GAMES.items()):
-            in_python, reported = _analysed(run, game, warm_up=number == 0)
+        for game, preset in GAMES.items():
+            in_python, reported = _analysed(run, game)
             seconds = run.grown(f"playfit report, {game}", [one.wall for one in reported])
             reports[game] = seconds[0]
             cast = Cast(run.players, (0, 0.2), seed=run.seed)
@@ -45,7 +45,7 @@ def measure(run):
     run.expect("No compiling during live rounds", f"{compiled} functions", not compiled)
 
 
-def _analysed(run, game, warm_up):
+def _analysed(run, game):
     def simulate(scale):
         return run.simulate(game, more_rounds=scale)
 
@@ -59,7 +59,7 @@ def _analysed(run, game, warm_up):
     report = partial(run_playfit, "report", table, "--out", run.folder / "report.html")
     for scale in SCALES:
         choices[scale].save(table)
-        if warm_up and not reported:
-            report()
-        reported.append(report())
+        # A new winning model's simulation is compiled first, and these times are warm.
+        first = report()
+        reported.append(report() if "Compiling" in first.errors else first)
     return in_python, reported
