@@ -62,10 +62,10 @@ class Mixture(Objective):
         gradients, information = np.empty((len(values), len(point))), np.zeros((len(point), len(point)))
         for part, each, chance in zip(self.parts, slopes, chances.T, strict=True):
             gradients[:, part] = chance[:, None] * each.gradients
-            information[part, part] = np.tensordot(chance, each.informations, 1)
+            information[part, part] = np.einsum("n,nab->ab", chance, each.informations)
         breaks, later = point[self.first_share :], np.cumsum(chances[:, :0:-1], axis=1)[:, ::-1]
         by_break = gradients[:, self.first_share :] = chances[:, :-1] / breaks - later / (1 - breaks)
-        information[self.first_share :, self.first_share :] = by_break.T @ by_break
+        information[self.first_share :, self.first_share :] = np.einsum("na,nb->ab", by_break, by_break)
         return Evaluation(values, gradients, information), chances
 
 

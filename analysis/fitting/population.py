@@ -28,7 +28,7 @@ _OFFSET = 0.1
 _ALLOWED_MISFIT, _MOST_REFITS = 0.1, 4
 # Sites fitted on a bound can throw a unit's points over this many spreads away once the median leaves it.
 _LOST = 20
-_POINTS_AT_ONCE, _SECONDS_A_BATCH = 20_000, 4e-4
+_POINTS_AT_ONCE, _SECONDS_A_BATCH = 8_000, 4e-4
 
 
 def spread_to_search(spread: Floats) -> Floats:

@@ -49,7 +49,8 @@ class Posterior(NamedTuple):
     @property
     def misfit(self) -> float:
         """The mean squared distance, in standard deviations, from the points' centre to the posterior's."""
-        return float(np.vdot(self.node, self.node)) / len(self.node)
+        # A dot product this long would wake BLAS's threads, which then spin on the cores that a fit needs.
+        return float(np.square(self.node).sum()) / len(self.node)
 
 
 class Integrals(NamedTuple):
