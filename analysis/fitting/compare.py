@@ -32,19 +32,21 @@ def compare(
     models: Models = None,
     level: str = "population",
     *,
+    folds: int | None = None,
     seed: int = 0,
     late: bool = True,
     intervals_for: Collection[str] = (),
     sessions: Sequence[str] | None = None,
     games: Sequence[str] | None = None,
 ) -> Comparisons:
-    """Rank the models, by default all, on each game in `data`. `seed` deals over 40 cohorts into folds.
+    """Rank the models, by default all, on each game in `data`.
 
+    `seed` deals the cohorts into `folds`. By default each is held out alone, or above 40 there are 10.
     `late=False` skips the late rounds. The fits of the models named in `intervals_for` get profile intervals.
     """
     specs = list({(spec.model, str(spec)): spec for spec in parse_models(models, MODELS)}.values())
     level = keys.one_of(level, "level for a comparison", ("population", "pooled"))
-    seed = keys.seed(seed)
+    dealing = None if folds is None else keys.whole(folds, "folds", 2, 1000), keys.seed(seed)
     choices = load(data, game, sessions, games)
     comparisons, notes = [], list(choices.notes)
     for play in choices.plays:
@@ -58,7 +60,7 @@ def compare(
             }
         for label, part in parts.items():
             own_notes = list(sample.notes)
-            if comparison := _compare(part, label, specs, level, seed, late, intervals_for, own_notes):
+            if comparison := _compare(part, label, specs, level, dealing, late, intervals_for, own_notes):
                 comparisons.append(comparison)
             else:
                 notes += own_notes
@@ -72,7 +74,7 @@ def _compare(
     label: str,
     specs: list[ModelSpec],
     level: str,
-    seed: int,
+    dealing: tuple[int | None, int],
     score_late: bool,
     intervals_for: Collection[str],
     notes: list[str],
@@ -98,7 +100,8 @@ def _compare(
     count, each = sample.clusters.count(panel.units), np.diff(panel.edges)
     scores = {}
     if count > 1:
-        fold = held_out.folds(clusters, seed)
+        folds, seed = dealing
+        fold = held_out.folds(clusters, folds or held_out.fold_count(count), seed)
         scores["cohorts"] = np.column_stack([held_out.other_cohorts(one, fold) for one in solutions])
     if score_late and late.any():
         early = panel.scoring(~late)

@@ -33,10 +33,10 @@ def fold_count(clusters: int) -> int:
     return clusters if clusters <= _MOST_ALONE else _FOLDS
 
 
-def folds(clusters: Ints, seed: int) -> Ints:
+def folds(clusters: Ints, count: int, seed: int) -> Ints:
     """[units]: whole clusters, dealt at random."""
     labels, which = np.unique(clusters, return_inverse=True)
-    return np.random.default_rng(seed).permutation(len(labels))[which] % fold_count(len(labels))
+    return np.random.default_rng(seed).permutation(len(labels))[which] % count
 
 
 def late_rounds(solution: Solution, early: Panel) -> Floats:

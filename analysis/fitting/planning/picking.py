@@ -9,6 +9,8 @@ from analysis.fitting.comparison import Comparison
 from analysis.fitting.planning.setting import Study
 
 RULE = "The model picked is the simplest of those that the data can't tell from the best predictor."
+# Fewer than `compare` takes, since the luck of a dealing averages out over the studies.
+_FOLDS = 5
 
 
 class Pick(NamedTuple):
@@ -21,7 +23,9 @@ class Pick(NamedTuple):
 
 def compared(study: Study, choices: Choices, seed: int, intervals_for: Sequence[str] = ()) -> Comparison:
     models = [truth.fitted for truth in study.truths]
-    return compare(choices, None, models, study.level, seed=seed, late=False, intervals_for=intervals_for)[0]
+    return compare(
+        choices, None, models, study.level, folds=_FOLDS, seed=seed, late=False, intervals_for=intervals_for
+    )[0]
 
 
 def pick(comparison: Comparison) -> Pick:
