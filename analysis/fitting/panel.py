@@ -5,18 +5,20 @@ are estimated by those. Its rows lie together, and learning starts afresh in eac
 """
 
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
 from analysis.arrays import Bools, Floats, Ints
 from analysis.data.play import Play
+from analysis.fitting.threads import share
 from analysis.games import FEEDBACKS
 from analysis.models.binding import visible_payoffs
 from analysis.models.openings import widest
 
 _CODES = {"outcome": "i4", "chosen": "u2", "last": "i2", "role": "u2"}
 ROW = np.dtype([*_CODES.items(), ("fresh", "?"), ("scored", "?"), ("learnt", "?")], align=True)
-_ROWS_AT_ONCE = 50_000
+_ROWS_AT_ONCE, _SECONDS_A_PAYOFF, _SECONDS_A_BATCH = 50_000, 2e-8, 5e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +53,9 @@ def make_panel(play: Play, used: Bools, group: Ints | None = None) -> Panel:
     """From the `used` rows, which all have an action. `group` splits subjects into units."""
     group = np.zeros(len(play), dtype=np.int64) if group is None else group
     origin = np.flatnonzero(used)
-    origin = origin[np.lexsort([key[origin] for key in (play.role, play.block, group, play.subject)])]
+    # A play is sorted by subject and block already.
+    if ((_changes(group) | _changes(play.role)) & ~_changes(play.subject)).any():
+        origin = origin[np.lexsort([key[origin] for key in (play.role, play.block, group, play.subject)])]
     first = _changes(play.subject[origin]) | _changes(group[origin])
 
     rows = np.zeros(len(origin), dtype=ROW)
@@ -64,19 +68,21 @@ def make_panel(play: Play, used: Bools, group: Ints | None = None) -> Panel:
     game, feedback = play.game, play.feedback[origin]
     payoffs = np.zeros((len(rows), widest(game)))
     known = np.zeros(payoffs.shape, dtype=bool)
-    for role in game.learning_roles:
-        count = len(game.actions[role])
-        for code, name in enumerate(FEEDBACKS):
-            alike = np.flatnonzero(rows["learnt"] & (rows["role"] == role) & (feedback == code))
-            for begin in range(0, len(alike), _ROWS_AT_ONCE):
-                here: Ints | slice = alike[begin : begin + _ROWS_AT_ONCE]
-                if len(alike) == len(rows):
-                    here = slice(begin, begin + _ROWS_AT_ONCE)  # far quicker to write to
+    learnt, roles = rows["learnt"].copy(), rows["role"].copy()
+
+    def observe(part: slice) -> None:
+        for role, (code, name) in product(game.learning_roles, enumerate(FEEDBACKS)):
+            alike, count = learnt[part] & (roles[part] == role) & (feedback[part] == code), game.sizes[role]
+            if alike.any():
+                # A slice is far quicker to write to.
+                here = part if alike.all() else part.start + np.flatnonzero(alike)
                 there = origin[here]
                 seen = game.observe(role, play.action[there], play.others[there], play.chance[there], name)
                 payoffs[here, :count] = visible_payoffs(game, role, seen)
                 known[here, :count] = seen.known
                 rows["outcome"][here] = seen.outcome
+
+    share(observe, len(rows), payoffs.size * _SECONDS_A_PAYOFF, _SECONDS_A_BATCH, _ROWS_AT_ONCE)
     edges = np.append(np.flatnonzero(first), len(rows))
     return Panel(edges, rows, payoffs, known, origin, play.subject[origin[first]], group[origin[first]])
 
