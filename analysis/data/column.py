@@ -22,11 +22,13 @@ class Column:
     @classmethod
     def of(cls, values: NDArray[Any] | pd.Series) -> Column:
         if isinstance(values, pd.Series) and isinstance(values.dtype, pd.CategoricalDtype):
-            codes, distinct = values.array.codes.astype(np.int32), values.array.categories
+            codes, distinct = values.array.codes, values.array.categories
         else:
             codes, distinct = pd.factorize(values)
         texts = [cells.tidy(cell) for cell in distinct.tolist()]
-        return cls(np.where(codes < 0, len(texts), codes).astype(np.int32), [*texts, ""])
+        codes = codes.astype(np.int32)
+        codes[codes < 0] = len(texts)
+        return cls(codes, [*texts, ""])
 
     @classmethod
     def filled(cls, text: str, rows: int) -> Column:

@@ -60,7 +60,9 @@ def text_grid(raw: bytes, wanted: set[str]) -> pd.DataFrame:
             text.readline()
         # One spare column takes the delimiter that some programs put at the end of each row.
         reader = pd.read_csv(
-            text,
+            # pandas reads bytes faster than text, but can't start them at a later line.
+            text if above else io.BytesIO(raw),
+            encoding=text.encoding,
             sep=delimiter,
             names=range(width + 1),
             dtype=object,
