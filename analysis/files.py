@@ -13,6 +13,8 @@ _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030"),
 )
+# A first accent beyond this must be in UTF-8, of which ASCII is a part.
+_SAMPLE_BYTES = 30_000_000
 
 
 def read_bytes(path: Path, most_megabytes: int) -> bytes:
@@ -28,11 +30,10 @@ def as_text(raw: bytes) -> io.TextIOWrapper:
     """A stream of the text in a file's bytes, with every kind of line end as a newline."""
     import chardet
 
-    # The first accent may come at the very end, so all of the file counts.
-    encoding = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=len(raw) + 1)["encoding"]
+    encoding = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=_SAMPLE_BYTES)["encoding"]
     if encoding is None:
         raise InputError("It is not a text file. Save it as UTF-8 text.")
-    return io.TextIOWrapper(io.BytesIO(raw), encoding=encoding)
+    return io.TextIOWrapper(io.BytesIO(raw), encoding="utf-8" if encoding == "ascii" else encoding)
 
 
 @contextmanager

@@ -124,6 +124,15 @@ def test_an_accent_at_the_end_of_a_long_file(saved, encoding):
     assert load(path, "rock_paper_scissors").plays[0].subjects["subject"].tolist() == ["1", "Müller"]
 
 
+def test_a_first_accent_beyond_the_sample_is_read_as_utf8_or_refused(saved, monkeypatch):
+    monkeypatch.setattr("analysis.files._SAMPLE_BYTES", 1000)
+    rows = "".join(f"1,{number},rock,rock\n" for number in range(20_000))
+    text = f"subject,round,action,others\n{rows}Müller,1,rock,rock\n"
+    assert load(saved(text), "rock_paper_scissors").plays[0].subjects["subject"].tolist() == ["1", "Müller"]
+    with pytest.raises(InputError, match="Save it as CSV in UTF-8"):
+        load(saved(text, encoding="cp1252"), "rock_paper_scissors")
+
+
 def test_several_files_saved_in_different_ways(saved, clean):
     first = saved(as_csv(ROWS[:4], delimiter=";"), "a.csv", "cp1252")
     assert load([saved(as_csv([ROWS[0], *ROWS[4:]]), "b.csv"), first]).digest == clean
