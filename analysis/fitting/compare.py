@@ -46,7 +46,8 @@ def compare(
     """
     specs = list({(spec.model, str(spec)): spec for spec in parse_models(models, MODELS)}.values())
     level = keys.one_of(level, "level for a comparison", ("population", "pooled"))
-    dealing = None if folds is None else keys.whole(folds, "folds", 2, 1000), keys.seed(seed)
+    folds = None if folds is None else keys.whole(folds, "folds", 2, 1000)
+    seed = keys.seed(seed)
     choices = load(data, game, sessions, games)
     comparisons, notes = [], list(choices.notes)
     for play in choices.plays:
@@ -60,7 +61,7 @@ def compare(
             }
         for label, part in parts.items():
             own_notes = list(sample.notes)
-            if comparison := _compare(part, label, specs, level, dealing, late, intervals_for, own_notes):
+            if comparison := _compare(part, label, specs, level, folds, seed, late, intervals_for, own_notes):
                 comparisons.append(comparison)
             else:
                 notes += own_notes
@@ -74,7 +75,8 @@ def _compare(
     label: str,
     specs: list[ModelSpec],
     level: str,
-    dealing: tuple[int | None, int],
+    folds: int | None,
+    seed: int,
     score_late: bool,
     intervals_for: Collection[str],
     notes: list[str],
@@ -100,7 +102,6 @@ def _compare(
     count, each = sample.clusters.count(panel.units), np.diff(panel.edges)
     scores = {}
     if count > 1:
-        folds, seed = dealing
         fold = held_out.folds(clusters, folds or held_out.fold_count(count), seed)
         scores["cohorts"] = np.column_stack([held_out.other_cohorts(one, fold) for one in solutions])
     if score_late and late.any():

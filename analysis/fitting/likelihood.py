@@ -39,7 +39,7 @@ class Likelihood:
         self.all_values = np.array(
             [self.held.get(name, value) for name, value in zip(binding.names, binding.values, strict=True)]
         )
-        self._places = self.free[self.free < len(binding.fields)]
+        self._places = self.free[self.free < len(binding.model.fields)]
         self._opening = binding.openings(self.all_values).size
 
     def holding(self, values: Mapping[str, float]) -> "Likelihood":
@@ -69,19 +69,23 @@ class Likelihood:
 
     def by_search(self, units: Ints, points: Floats) -> Slopes:
         """At points [J, F] on the search scale, with derivatives on that scale."""
-
-        def own(part: slice) -> tuple[Floats, ...]:
-            steps = np.where(points[part] > self.scales.highest - _STEP, -_STEP, _STEP)
-            return *self.scales.from_search(np.array([points[part], points[part] + steps])), steps
-
-        return self._run(units, len(self.free), own)
+        return self._slopes(units, points, self.scales.from_search, _STEP, self.scales.highest)
 
     def by_link(self, units: Ints, links: Floats) -> Slopes:
         """The same on the population scale."""
+        return self._slopes(units, links, self.scales.from_link, 10 * _STEP, np.inf)
 
+    def _slopes(
+        self,
+        units: Ints,
+        at: Floats,
+        to_own: Callable[[Floats], Floats],
+        step: float,
+        highest: Floats | float,
+    ) -> Slopes:
         def own(part: slice) -> tuple[Floats, ...]:
-            steps = np.full(links[part].shape, 10 * _STEP)
-            return *self.scales.from_link(np.array([links[part], links[part] + steps])), steps
+            steps = np.where(at[part] > highest - step, -step, step)
+            return *to_own(np.array([at[part], at[part] + steps])), steps
 
         return self._run(units, len(self.free), own)
 
@@ -90,13 +94,14 @@ class Likelihood:
         binding, panel, tasks = self.binding, self.panel, len(units)
         kernel, sticky = kernel_for(binding.model), STICKINESS.name not in binding.hidden
         data = (panel.edges, panel.rows, panel.payoffs, panel.known, binding.settings, sticky)
-        sizes = (1 + count, len(binding.fields), self._opening, binding.state_size, panel.payoffs.shape[1])
+        fields = len(binding.model.fields)
+        sizes = (1 + count, fields, self._opening, binding.state_size, panel.payoffs.shape[1])
         units = np.ascontiguousarray(units, dtype=np.int64)
         slopes = Slopes(np.empty(tasks), np.empty((tasks, count)), np.empty((tasks, count, count)))
 
         def work(part: slice) -> None:
             space = space_for(threading.get_ident(), kernel.lanes, kernel.columns, *sizes)
-            space.parameters[:] = self.all_values[: len(binding.fields), None]
+            space.parameters[:] = self.all_values[:fields, None]
             free, moved, steps = own(part)
             some = Tasks(units[part], free, moved, steps, self._openings(free, moved), self._places)
             kernel.run(*data, some, space, Slopes(*(array[part] for array in slopes)))

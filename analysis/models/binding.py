@@ -15,7 +15,7 @@ from analysis.models.rules.static import EQUILIBRIUM, FIXED_MIX, NASH
 from analysis.models.scales import Scales
 from analysis.models.spec import ModelSpec
 
-_SETTING = np.dtype(
+SETTING = np.dtype(
     [("actions", np.int64), ("outcomes", np.int64), *((name, float) for name in Stakes._fields)]
 )
 # Stands for an infinite sensitivity: large enough to pick the best, small enough to keep ties tied.
@@ -54,7 +54,6 @@ class Binding:
         except InputError as error:
             raise Unsuitable(model.name, str(error).rstrip(".")) from error
         self.table = self._opening.table if self._opening else None
-        self.fields = model.fields
         self.parameters = (
             *model.parameters,
             STICKINESS,
@@ -66,7 +65,7 @@ class Binding:
 
         roles = range(len(game.roles))
         rows = [(len(game.actions[role]), game.outcomes(role), *game.stakes[role]) for role in roles]
-        self.settings = np.array(rows, dtype=_SETTING)
+        self.settings = np.array(rows, dtype=SETTING)
         self.state_size = max(int(model.state_size(attributes(row))) for row in self.settings)
         self.state_size = max(self.state_size, widest(game))
         self.stakes = Stakes(*np.mean([game.stakes[role] for role in game.learning_roles], axis=0))
@@ -76,14 +75,14 @@ class Binding:
 
     def pack(self, values: Floats) -> Packed:
         """From [..., parameters]."""
-        own = np.ascontiguousarray(values[..., : len(self.fields)])
-        return Packed(own.view(_record(self.fields))[..., 0], self.openings(values))
+        own = np.ascontiguousarray(values[..., : len(self.model.fields)])
+        return Packed(own.view(_record(self.model.fields))[..., 0], self.openings(values))
 
     def openings(self, values: Floats) -> Floats:
         """[..., roles, width]: what the values, [..., parameters], add to the front of the starting state."""
         if not self._opening:
             return np.empty((*values.shape[:-1], len(self.game.roles), 0))
-        return np.ascontiguousarray(self._opening.state(values[..., len(self.fields) :]))
+        return np.ascontiguousarray(self._opening.state(values[..., len(self.model.fields) :]))
 
     def draw(self, rng: np.random.Generator, people: int) -> Floats:
         """[people, parameters]: each person's values."""

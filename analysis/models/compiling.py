@@ -11,8 +11,8 @@ from numba.core import caching, errors, event
 from numba.extending import register_jitable
 
 from analysis.errors import InputError, unknown
-from analysis.games import Stakes
 from analysis.models import lanes
+from analysis.models.binding import SETTING
 from analysis.models.catalogue import MODELS
 from analysis.models.linking import Linker
 from analysis.models.model import Model, blaming
@@ -77,7 +77,7 @@ def compiled(model: Model, loop: Callable[..., Any], purpose: str, **constants: 
             try:
                 entry_point = dispatcher.compile(tuple(map(numba.typeof, arguments)))
             except KeyError as error:
-                names = (*model.fields, *Stakes._fields, "actions", "outcomes")
+                names = (*model.fields, *(SETTING.names or ()))
                 wrong = unknown("parameter, or fact about the game,", str(error.args[0]), names)
                 raise InputError(f"The rules of '{model.name}' can't be compiled. {wrong}") from error
             except errors.NumbaError as error:

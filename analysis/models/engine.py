@@ -38,21 +38,21 @@ def score(state: Floats, parameters: Values, game: Setting, last: int, scores: F
         scores[last] += parameters.stickiness
 
 
-def weigh(scores: Floats, actions: int, weights: Floats) -> tuple[float, float]:
-    """Fill in weights that are proportional to the probabilities. Returns their sum and the top score."""
+def weigh(scores: Floats, actions: int, weights: Floats) -> float:
+    """Fill in weights that are proportional to the probabilities. Returns their sum."""
     top, total = scores[0], 0.0
     for action in range(1, actions):
         top = max(top, scores[action])
     for action in range(actions):
         weights[action] = scores[action] if PROPORTIONAL else math.exp(scores[action] - top)
         total += weights[action]
-    return total, top
+    return total
 
 
 def pick(state: Floats, parameters: Values, game: Setting, last: int, luck: float, work: Floats) -> int:
     """Where `luck`, uniform on [0, 1), falls, or −1 if the weights are no good. They stay in `work`."""
     score(state, parameters, game, last, work)
-    total = weigh(work, game.actions, work)[0]
+    total = weigh(work, game.actions, work)
     action, remaining, least = 0, luck * total, work[game.actions - 1]
     for earlier in range(game.actions - 1):
         remaining -= work[earlier]
